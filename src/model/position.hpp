@@ -1,0 +1,63 @@
+#pragma once
+
+#include <compare>
+#include <vector>
+
+namespace wb {
+
+// As a layer: a through pin, or a rectangle on all layers.
+inline constexpr int every_layer = -1;
+
+// Counted from 0 inside the program. Files and messages count from 1.
+struct Position {
+  int row = 0;
+  int col = 0;
+  int layer = 0;
+
+  friend auto operator<=>(const Position&, const Position&) = default;
+};
+
+// Both corners are included, and top <= bottom, left <= right.
+struct Rectangle {
+  int top = 0;
+  int left = 0;
+  int bottom = 0;
+  int right = 0;
+  int layer = every_layer;
+};
+
+// One branch of a wire, ends included. Successive positions differ in one coordinate, by any distance,
+// so a straight run needs only its corners.
+using Path = std::vector<Position>;
+
+// Calls `visit` with every cell of the path, in order.
+template <typename Visit>
+void for_each_cell(const Path& path, Visit&& visit) {
+  if (path.empty()) return;
+  const auto toward = [](int from, int to) { return from + (from < to) - (from > to); };
+  Position at = path.front();
+  visit(at);
+  for (const Position& next : path) {
+    while (at != next) {
+      at = {toward(at.row, next.row), toward(at.col, next.col), toward(at.layer, next.layer)};
+      visit(at);
+    }
+  }
+}
+
+// Appends a position, replacing the last one where the path runs straight through it.
+inline void extend_path(Path& path, const Position& next) {
+  if (path.size() >= 2) {
+    const Position& before = path[path.size() - 2];
+    const Position& last = path.back();
+    if ((before.row <=> last.row) == (last.row <=> next.row) &&
+        (before.col <=> last.col) == (last.col <=> next.col) &&
+        (before.layer <=> last.layer) == (last.layer <=> next.layer)) {
+      path.back() = next;
+      return;
+    }
+  }
+  path.push_back(next);
+}
+
+}  // namespace wb

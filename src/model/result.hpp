@@ -1,0 +1,96 @@
+// What routing a board gives: wires, figures, and the verdict on them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/copper.hpp"
+#include "model/error.hpp"
+#include "model/position.hpp"
+#include "model/status.hpp"
+
+namespace wb {
+
+enum class BoardKind { grid, pcb };
+
+// `length` and `cost` are in cells on a grid, and in micrometres on a PCB so that sums are exact.
+struct Figures {
+  std::int64_t length = 0;
+  std::int64_t vias = 0;
+  std::int64_t bends = 0;
+  std::int64_t cost = 0;
+  std::int64_t connections = 0;
+  std::int64_t connected = 0;
+
+  Figures& operator+=(const Figures& other);
+  friend bool operator==(const Figures&, const Figures&) = default;
+};
+
+// A connection that is missing, as indices into the net's pins.
+struct OpenConnection {
+  int from = 0;
+  int to = 0;
+};
+
+// Why a net failed and what to change. Empty for a routed net.
+struct Diagnosis {
+  std::string message;                  // One line that a person can act on.
+  std::vector<Position> cut_off;        // Unreachable: the pins that cannot be joined to the rest.
+  std::vector<Position> clear;          // Unreachable: obstacle cells whose removal lets the net through.
+  std::vector<std::string> blocked_by;  // Nets whose wires or pins are in the way.
+  std::vector<Position> contested;      // Unrouted: the cells that those nets hold.
+  std::vector<OpenConnection> open;
+};
+
+struct NetResult {
+  std::string name;
+  Status status = Status::unrouted;
+  Reason reason = Reason::none;
+  Figures figures;
+  std::vector<Path> paths;  // On a grid. Two pins on one cell have one path of one position.
+  Copper copper;            // On a PCB: what was added to the board's own wiring.
+  Diagnosis diagnosis;
+};
+
+// What a router returns: a result for each of the board's nets, in order.
+struct Routing {
+  std::vector<NetResult> nets;
+  std::optional<std::int64_t> cost_bound;
+  Reason stopped = Reason::none;  // `time_limit` or `interrupted` if cut short, even with every net routed.
+};
+
+enum class FailureKind { error, expect, incomplete, regression };
+
+struct Failure {
+  FailureKind kind = FailureKind::error;
+  std::optional<std::string> net;
+  std::string message;
+  Place place;  // In the board's file, where known.
+};
+
+struct BoardResult {
+  std::string id;
+  BoardKind kind = BoardKind::grid;
+  int rows = 0;
+  int cols = 0;
+  int layers = 0;
+  bool independent = false;  // Each net had the board to itself.
+  Routing routing;
+  std::optional<Problem> error;
+  std::vector<std::string> warnings;
+  std::vector<std::string> input_violations;  // On a PCB: rules that were broken before routing.
+  std::vector<Failure> failures;
+  std::string digest;  // Of the inputs, options and program version, for resuming.
+
+  Status status() const;
+  Figures figures() const;
+  bool passed() const { return failures.empty(); }
+};
+
+// A length or a cost as it is written: "7" on a grid, "12.700" on a PCB.
+std::string amount_text(std::int64_t amount, BoardKind kind);
+std::string_view unit_name(BoardKind kind);
+
+}  // namespace wb
