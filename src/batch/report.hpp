@@ -1,0 +1,22 @@
+// Writing a results folder's index.html from its stored results and their boards.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace wb {
+
+struct ReportOptions {
+  std::filesystem::path root;  // The folder that the boards' ids are relative to.
+  std::filesystem::path results;
+  std::optional<std::filesystem::path> baseline;
+  double tolerance_percent = 0;
+};
+
+// Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the
+// caller's TBB arena and returns warnings. Throws std::runtime_error if a folder cannot be read or written.
+std::vector<std::string> write_report(const ReportOptions& options);
+
+}  // namespace wb

@@ -1,0 +1,16 @@
+// A board and its wires as an SVG document.
+#pragma once
+
+#include <string>
+
+#include "geometry/pcb.hpp"
+#include "model/board.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// The same bytes for the same board and result. The result's nets are the board's, in order.
+std::string draw_svg(const Board& board, const BoardResult& result);
+std::string draw_svg(const Pcb& pcb, const BoardResult& result);
+
+}  // namespace wb
