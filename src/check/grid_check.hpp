@@ -1,0 +1,20 @@
+// The check of a grid board's wires. It shares no code with the router and trusts nothing in a result.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "check/fault.hpp"
+#include "model/board.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// Every way in which the wires are illegal or their figures and statuses untrue, in net order. Paths may be
+// cells or corners, and may hold any numbers. Each kind of fault is reported once for a net.
+std::vector<Fault> check_grid(const Board& board, const Routing& routing);
+
+// An upper estimate of the bytes that `check_grid` takes on a router's result.
+std::uint64_t grid_check_memory(const Board& board);
+
+}  // namespace wb

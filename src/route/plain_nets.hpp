@@ -1,0 +1,28 @@
+// Two-pin nets that have a plain board to themselves: each gets its textbook path.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "model/board.hpp"
+#include "model/result.hpp"
+#include "route/options.hpp"
+
+namespace wb {
+
+// One layer, no bend or region cost, and nets that do not compete: its two-pin nets are plain.
+bool admits_plain_nets(const Board& board);
+
+// Every net of the board is plain.
+bool is_plain(const Board& board);
+
+// Routes a board that `is_plain`. Paths are corners; the diagnosis is left to `explain_unreachable`.
+Routing route_plain_nets(const Board& board, const RouteOptions& options);
+
+// The same for some plain nets of a board, given by index. The result has one entry for each, in that order.
+Routing route_plain_nets(const Board& board, std::span<const int> nets, const RouteOptions& options);
+
+// An upper estimate of the bytes that `route_plain_nets` takes beyond the board.
+std::uint64_t plain_nets_memory(const Board& board, int threads);
+
+}  // namespace wb
