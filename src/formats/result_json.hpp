@@ -1,0 +1,28 @@
+// A board's result file. Writing what was read gives the same bytes again.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/result.hpp"
+
+namespace wb {
+
+enum class PathStyle { cells, corners, none };
+
+std::string write_result(const BoardResult& result, PathStyle paths);
+
+struct StoredResult {
+  BoardResult result;  // Paths are reduced to their corners. Nothing says yet that they lie on the board.
+  PathStyle paths = PathStyle::cells;
+
+  // What the file says of the whole board, where `result` works it out from the nets and failures.
+  Status stated_status = Status::error;
+  Figures stated_figures;
+  bool stated_pass = false;
+};
+
+// Takes any bytes. Throws InputError unless they are a whole result of a known format version.
+StoredResult read_result(std::string_view json);
+
+}  // namespace wb

@@ -1,0 +1,18 @@
+// Why a board fails. The result's own `failures` are ignored, so a stored result can be judged afresh.
+#pragma once
+
+#include <vector>
+
+#include "judge/comparison.hpp"
+#include "model/board.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// For a grid board. `baseline` is null where there is none.
+std::vector<Failure> judge(const BoardResult& result, const Board& board, const Baseline* baseline);
+
+// For a PCB, whose nets have no expectations of their own, and for a board in error.
+std::vector<Failure> judge(const BoardResult& result, const Expectation& expect, const Baseline* baseline);
+
+}  // namespace wb
