@@ -1,0 +1,46 @@
+// Reading and writing whole files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "model/limits.hpp"
+
+namespace wb {
+
+// The command as a whole cannot be done. The message names the file or folder at fault.
+class RunError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+inline constexpr std::int64_t no_size_limit = INT64_MAX;
+
+// Regular files only, so it never waits on a pipe. Throws InputError, whose message does not name the file.
+std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes = limits::file_bytes);
+// Throws InputError.
+std::string read_standard_input();
+
+// Writes beside the file and renames, so that the name never holds a part. Makes missing folders.
+// Throws WriteError.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+class WriteError : public RunError {
+ public:
+  WriteError(const std::filesystem::path& path, std::error_code cause)
+      : RunError("cannot write " + path.string() + ": " + cause.message()), cause_(cause) {}
+
+  std::error_code cause() const { return cause_; }
+
+ private:
+  std::error_code cause_;
+};
+
+std::error_code write_all(int descriptor, std::string_view bytes);
+
+}  // namespace wb

@@ -1,0 +1,39 @@
+// Which board ids a run stands for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wb {
+
+struct Shard {
+  std::uint32_t index = 1;  // From 1.
+  std::uint32_t count = 1;
+
+  // By a hash of the id that is the same on every machine and in every version.
+  bool holds(std::string_view id) const;
+};
+
+// Paths are relative to the root, as ids are; the root itself is "".
+struct Selection {
+  std::vector<std::string> files;
+  std::vector<std::string> folders;
+  std::vector<std::string> globs;
+  std::vector<std::string> include;  // For what is found in folders. Empty means *.yaml and *.yml.
+  std::vector<std::string> exclude;
+  std::optional<Shard> shard;
+
+  // Whether the run would have taken a board with this id, had its file been there.
+  bool covers(std::string_view id) const;
+
+  bool includes(std::string_view id) const;
+  bool excludes(std::string_view id) const;
+};
+
+// `*`, `?` and `[...]` match within a name, and `**` matches any number of folders.
+bool glob_matches(std::string_view glob, std::string_view path);
+
+}  // namespace wb
