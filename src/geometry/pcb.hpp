@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "geometry/resolution.hpp"
 #include "geometry/shape.hpp"
 #include "model/expectation.hpp"
 
@@ -30,7 +32,7 @@ struct Pad {
   std::string name;  // "U1-3"
   Point centre;
   int net = no_net;
-  std::vector<LayerShape> shapes;
+  std::vector<LayerShape> shapes;  // May be empty: a pad with no copper.
 };
 
 struct ViaType {
@@ -70,11 +72,21 @@ struct Plane {
   std::vector<std::vector<Point>> windows;
 };
 
+// What a session file tells the CAD tool about its own export.
+struct PcbOrigin {
+  std::string design;
+  std::string host_cad;
+  std::string host_version;
+};
+
 struct Pcb {
+  PcbOrigin origin;
+  Resolution resolution;  // Of the session file. Existing wiring and class widths are whole steps of it.
   std::vector<PcbLayer> layers;  // From the top.
   // Closed rings. The board is what lies inside an odd number of them, so a ring inside another is a cut-out.
   std::vector<std::vector<Point>> outline;
   Nanometres edge_clearance = 0;  // Copper keeps this or its class's clearance from the outline, if larger.
+  std::optional<Nanometres> pad_clearance;  // Enough between two pads, where their classes ask for more.
   std::vector<Pad> pads;
   std::vector<ViaType> via_types;
   std::vector<NetClass> classes;  // The first is the default, and holds for copper with no net.
@@ -85,6 +97,12 @@ struct Pcb {
   Expectation expect;
 
   const NetClass& class_of(int net) const { return classes[net == no_net ? 0 : nets[net].net_class]; }
+};
+
+// The copper in a session file, compared with its board's own wiring.
+struct Session {
+  std::vector<Copper> added;  // For each of the board's nets: what is not its own wiring.
+  std::vector<int> altered;   // The nets, or `no_net`, whose own wiring is not all there.
 };
 
 // The indices of the nets that have something to join, in the order of a routing's results.
