@@ -10,6 +10,8 @@ namespace wb {
 
 enum class PathStyle { cells, corners, none };
 
+std::string_view name_of(PathStyle style);
+
 std::string write_result(const BoardResult& result, PathStyle paths);
 
 struct StoredResult {

@@ -1,6 +1,7 @@
 // Why a board fails. The result's own `failures` are ignored, so a stored result can be judged afresh.
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "judge/comparison.hpp"
@@ -8,6 +9,9 @@
 #include "model/result.hpp"
 
 namespace wb {
+
+std::string_view name_of(FailureKind kind);
+inline std::string_view verdict_name(bool passed) { return passed ? "pass" : "fail"; }
 
 // For a grid board. `baseline` is null where there is none.
 std::vector<Failure> judge(const BoardResult& result, const Board& board, const Baseline* baseline);

@@ -1,0 +1,280 @@
+// Reads a board's result file. Unknown keys are skipped, and only the contract's keys are required.
+#include <fmt/core.h>
+#include <rapidjson/document.h>
+#include <rapidjson/error/en.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+#include "formats/result_fields.hpp"
+#include "formats/result_json.hpp"
+#include "judge/verdict.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "model/version.hpp"
+
+namespace wb {
+namespace {
+
+// A JSON value and the key that it was found under, for messages.
+class Field {
+ public:
+  Field(const rapidjson::Value& value, std::string_view key) : value_(&value), key_(key) {}
+
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    throw InputError(fmt::format("'{}' must hold {}", key_, wanted));
+  }
+
+  // Null counts as absent.
+  std::optional<Field> find(std::string_view key) const {
+    if (!value_->IsObject()) refuse("an object");
+    const auto found = value_->FindMember(rapidjson::Value(rapidjson::StringRef(key.data(), key.size())));
+    if (found == value_->MemberEnd() || found->value.IsNull()) return std::nullopt;
+    return Field(found->value, key);
+  }
+
+  Field operator[](std::string_view key) const {
+    if (const auto field = find(key)) return *field;
+    throw InputError(fmt::format("the key '{}' is missing", key));
+  }
+
+  std::size_t size() const {
+    if (!value_->IsArray()) refuse("a list");
+    return value_->Size();
+  }
+  Field at(std::size_t index) const { return {(*value_)[index], key_}; }
+
+  // The list under `key`, each item as `read` gives it; empty if there is none.
+  template <typename Read>
+  auto list(std::string_view key, Read read) const {
+    std::vector<decltype(read(*this))> items;
+    if (const auto field = find(key)) {
+      items.reserve(field->size());
+      for (std::size_t index = 0; index < field->size(); ++index) items.push_back(read(field->at(index)));
+    }
+    return items;
+  }
+
+  std::string text() const {
+    if (!value_->IsString()) refuse("text");
+    return {value_->GetString(), value_->GetStringLength()};
+  }
+
+  std::string text_or_empty(std::string_view key) const {
+    const auto field = find(key);
+    return field ? field->text() : "";
+  }
+
+  int integer() const {
+    if (!value_->IsInt() || value_->GetInt() < -limits::cells || value_->GetInt() > limits::cells)
+      refuse("whole numbers of a board's size");
+    return value_->GetInt();
+  }
+
+  Nanometres nanometres() const {
+    constexpr double most_millimetres = 1e9;
+    if (!value_->IsNumber() || std::abs(value_->GetDouble()) > most_millimetres) refuse("lengths in mm");
+    return std::llround(value_->GetDouble() * 1e6);
+  }
+
+  std::int64_t figure(const FigureField& field, BoardKind kind) const {
+    std::optional<std::int64_t> figure;
+    if (value_->IsInt64()) {
+      figure = field.from_whole_number(value_->GetInt64(), kind);
+    } else if (value_->IsNumber()) {
+      figure = field.from_number(value_->GetDouble(), kind);
+    }
+    if (!figure)
+      refuse(field.has_unit && kind == BoardKind::pcb ? "a number from 0" : "a whole number from 0");
+    return *figure;
+  }
+
+  template <typename Value, typename Name>
+  Value one_of(std::initializer_list<Value> values, Name name) const {
+    const std::string written = text();
+    for (const Value value : values)
+      if (name(value) == written) return value;
+    std::string names;
+    for (const Value value : values) names += fmt::format("{}{}", names.empty() ? "" : ", ", name(value));
+    refuse("one of " + names);
+  }
+
+  template <typename Enum>
+  Enum one_of(std::initializer_list<Enum> values) const {
+    return one_of(values, [](Enum value) { return name_of(value); });
+  }
+
+ private:
+  const rapidjson::Value* value_;
+  std::string_view key_;
+};
+
+std::string read_text(const Field& field) { return field.text(); }
+
+// A later version may add reasons.
+Reason read_reason(const Field& object, std::string_view key) {
+  return reason_named(object.text_or_empty(key)).value_or(Reason::none);
+}
+
+Place read_place(const Field& object) {
+  const auto line = object.find("line");
+  const auto column = object.find("column");
+  return {line ? line->integer() : 0, column ? column->integer() : 0};
+}
+
+Failure read_failure(const Field& object) {
+  using enum FailureKind;
+  Failure failure{object["kind"].one_of({error, expect, incomplete, regression}), std::nullopt,
+                  object["message"].text(), read_place(object)};
+  if (const auto net = object.find("net")) failure.net = net->text();
+  return failure;
+}
+
+Figures read_figures(const Field& object, BoardKind kind) {
+  Figures figures;
+  for (const FigureField& field : figure_fields)
+    figures.*field.member = object[field.name].figure(field, kind);
+  return figures;
+}
+
+Position read_position(const Field& list, int layers) {
+  const std::size_t size = list.size();
+  if (size != 2 && size != 3) list.refuse("positions, each [row, col] or [row, col, layer]");
+  const int unwritten_layer = layers > 1 ? every_layer : 0;
+  return {list.at(0).integer() - 1, list.at(1).integer() - 1,
+          size == 3 ? list.at(2).integer() - 1 : unwritten_layer};
+}
+
+Path read_path(const Field& list, int layers) {
+  Path path;
+  for (std::size_t index = 0, size = list.size(); index < size; ++index)
+    extend_path(path, read_position(list.at(index), layers));
+  return path;
+}
+
+Point read_point(const Field& list) {
+  if (list.size() != 2) list.refuse("points, each [x, y]");
+  return {list.at(0).nanometres(), list.at(1).nanometres()};
+}
+
+Track read_track(const Field& object) {
+  return {object["layer"].integer() - 1, object["width"].nanometres(), object.list("points", read_point)};
+}
+
+Via read_via(const Field& object) { return {read_point(object["at"]), object["type"].integer() - 1}; }
+
+OpenConnection read_open_connection(const Field& list) {
+  if (list.size() != 2) list.refuse("pairs of pin numbers");
+  return {list.at(0).integer() - 1, list.at(1).integer() - 1};
+}
+
+Diagnosis read_diagnosis(const Field& net, int layers) {
+  const auto position = [layers](const Field& list) { return read_position(list, layers); };
+  return {net.text_or_empty("message"),    net.list("cut_off", position),
+          net.list("clear", position),     net.list("blocked_by", read_text),
+          net.list("contested", position), net.list("open", read_open_connection)};
+}
+
+NetResult read_net(const Field& object, const BoardResult& board) {
+  NetResult net{.name = object["name"].text()};
+  try {
+    net.status = object["status"].one_of({Status::routed, Status::unreachable, Status::unrouted});
+    net.figures = read_figures(object, board.kind);
+    net.stored_wire_hash = wire_hash_from(object.text_or_empty("wire_hash"));
+    net.reason = read_reason(object, "reason");
+    net.diagnosis = read_diagnosis(object, board.layers);
+    if (board.kind == BoardKind::grid) {
+      net.paths = object.list("paths", [&](const Field& list) { return read_path(list, board.layers); });
+    } else {
+      net.copper = {object.list("tracks", read_track), object.list("via_list", read_via)};
+    }
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("net '{}': {}", printable(net.name), error.what()));
+  }
+  return net;
+}
+
+// So that nobody's sum over the nets overflows.
+void require_summable(const std::vector<NetResult>& nets) {
+  for (const FigureField& field : figure_fields) {
+    std::int64_t sum = 0;
+    for (const NetResult& net : nets)
+      if (__builtin_add_overflow(sum, net.figures.*field.member, &sum))
+        throw InputError(fmt::format("the nets' '{}' is too large to add up", field.name));
+  }
+}
+
+PathStyle read_path_style(const Field& root, const BoardResult& result) {
+  if (const auto style = root.find("path_style"))
+    return style->one_of({PathStyle::cells, PathStyle::corners, PathStyle::none});
+  const bool has_paths =
+      std::ranges::any_of(result.routing.nets, [](const NetResult& net) { return !net.paths.empty(); });
+  return has_paths || result.figures().length == 0 ? PathStyle::cells : PathStyle::none;
+}
+
+void read_routed_board(const Field& root, StoredResult& stored) {
+  BoardResult& result = stored.result;
+  result.kind = root["kind"].one_of({BoardKind::grid, BoardKind::pcb}, kind_name);
+  if (result.kind == BoardKind::grid) {
+    result.rows = root["rows"].integer();
+    result.cols = root["cols"].integer();
+  }
+  if (result.kind == BoardKind::grid || root.find("layers")) result.layers = root["layers"].integer();
+  if (const auto mode = root.find("mode"))
+    result.independent = mode->one_of({Mode::exclusive, Mode::independent}, mode_name) == Mode::independent;
+  result.digest = root.text_or_empty("digest");
+  stored.stated_figures = read_figures(root, result.kind);
+
+  Routing& routing = result.routing;
+  if (const auto bound = root.find("cost_bound")) routing.cost_bound = bound->figure(cost_field, result.kind);
+  routing.stopped = read_reason(root, "stopped");
+  const Field nets = root["nets"];
+  routing.nets.reserve(nets.size());
+  for (std::size_t index = 0; index < nets.size(); ++index)
+    routing.nets.push_back(read_net(nets.at(index), result));
+  require_summable(routing.nets);
+  stored.paths = read_path_style(root, result);
+}
+
+rapidjson::Document parse(std::string_view json) {
+  // The iterative parser takes any depth of nesting without overflowing the stack.
+  constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag;
+  rapidjson::Document document;
+  if (document.Parse<flags>(json.data(), json.size()).HasParseError()) {
+    const std::string_view before = json.substr(0, document.GetErrorOffset());
+    const int line = 1 + static_cast<int>(std::ranges::count(before, '\n'));
+    throw InputError(fmt::format("not JSON: {}", rapidjson::GetParseError_En(document.GetParseError())),
+                     {line, 0});
+  }
+  if (!document.IsObject()) throw InputError("not a result, which is a JSON object");
+  return document;
+}
+
+}  // namespace
+
+StoredResult read_result(std::string_view json) {
+  const rapidjson::Document document = parse(json);
+  const Field root(document, "the result");
+  if (const int version = root["version"].integer(); version > format_version)
+    throw InputError(
+        fmt::format("the result has format version {}, and this program reads up to {}; upgrade wirebatch",
+                    version, format_version));
+  StoredResult stored;
+  BoardResult& result = stored.result;
+  result.id = root["board"].text();
+  stored.stated_status =
+      root["status"].one_of({Status::routed, Status::unreachable, Status::unrouted, Status::error});
+  stored.stated_pass = root["verdict"].one_of({true, false}, verdict_name);
+  result.failures = root.list("failures", read_failure);
+  result.warnings = root.list("warnings", read_text);
+  result.input_violations = root.list("input_violations", read_text);
+  if (stored.stated_status == Status::error) {
+    result.error = Problem{root["error"]["message"].text(), read_place(root["error"])};
+  } else {
+    read_routed_board(root, stored);
+  }
+  return stored;
+}
+
+}  // namespace wb

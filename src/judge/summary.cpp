@@ -1,0 +1,95 @@
+#include "judge/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/random.hpp"
+#include "model/text.hpp"
+
+namespace wb {
+namespace {
+
+std::uint64_t mix(std::uint64_t hash, std::int64_t value) { return Random(hash + value).next(); }
+
+// Each straight run adds its higher end's mark less its lower end's, so the marks of inner cells cancel.
+std::uint64_t path_hash(const Path& path) {
+  std::uint64_t sum = 0;
+  for (std::size_t next = 1; next < path.size(); ++next) {
+    const auto [low, high] = std::minmax(path[next - 1], path[next]);
+    const int axis = low.row != high.row ? 0 : low.col != high.col ? 1 : 2;
+    const auto mark = [axis](const Position& cell) {
+      return mix(mix(cell.row, 0) + cell.col, std::int64_t{cell.layer * 4LL + axis} << 32);
+    };
+    sum += mark(high) - mark(low);
+  }
+  return sum;
+}
+
+std::uint64_t copper_hash(const Copper& copper) {
+  std::uint64_t sum = 0;
+  for (const Track& track : copper.tracks) {
+    std::uint64_t hash = mix(track.layer, track.width);
+    for (const Point& point : track.points) hash = mix(mix(hash, point.x), point.y);
+    sum += hash;
+  }
+  for (const Via& via : copper.vias) sum += mix(mix(via.type, via.at.x), via.at.y);
+  return sum;
+}
+
+NetSummary summarize_net(const NetResult& net) {
+  const Figures counts{.connections = net.figures.connections, .connected = net.figures.connected};
+  return {valid_utf8(net.name), net.status, net.reason, net.status == Status::routed ? net.figures : counts,
+          wire_hash(net)};
+}
+
+std::string headline(const BoardResult& result) {
+  if (result.error) return result.error->message;
+  if (result.failures.size() == 1) return result.failures.front().message;
+  if (!result.failures.empty())
+    return fmt::format("{} (and {} more)", result.failures.front().message, result.failures.size() - 1);
+  if (result.routing.stopped == Reason::time_limit) return "stopped at the time limit";
+  if (result.routing.stopped == Reason::interrupted) return "interrupted";
+  return {};
+}
+
+}  // namespace
+
+std::uint32_t wire_hash(const NetResult& net) {
+  if (net.stored_wire_hash != 0) return net.stored_wire_hash;
+  std::uint64_t sum = copper_hash(net.copper);
+  for (const Path& path : net.paths) sum += path_hash(path);
+  return static_cast<std::uint32_t>(sum);
+}
+
+BoardSummary summarize(const BoardResult& result) {
+  BoardSummary summary{.id = valid_utf8(result.id),
+                       .status = result.status(),
+                       .passed = result.passed(),
+                       .message = printable(headline(result)),
+                       .failure_count = result.failures.size()};
+  const auto kept = std::min(result.failures.size(), BoardSummary::failures_kept);
+  summary.first_failures.assign(result.failures.begin(), result.failures.begin() + kept);
+  if (result.error) return summary;
+
+  summary.kind = result.kind;
+  summary.mode = result.independent ? Mode::independent : Mode::exclusive;
+  summary.figures = result.figures();
+  summary.figures.bends = 0;
+  summary.nets.reserve(result.routing.nets.size());
+  for (const NetResult& net : result.routing.nets) summary.nets.push_back(summarize_net(net));
+  return summary;
+}
+
+void sort_by_id(std::vector<BoardSummary>& boards) {
+  if (!std::ranges::is_sorted(boards, {}, &BoardSummary::id))
+    std::ranges::stable_sort(boards, {}, &BoardSummary::id);
+}
+
+const BoardSummary* find_board(std::span<const BoardSummary> boards, std::string_view id) {
+  const std::string written = valid_utf8(id);
+  const auto found = std::ranges::lower_bound(boards, written, {}, &BoardSummary::id);
+  return found != boards.end() && found->id == written ? &*found : nullptr;
+}
+
+}  // namespace wb
