@@ -32,7 +32,7 @@ wirebatch_module(raster wb_geometry wb_route)
 wirebatch_module(check wb_geometry Boost::headers)
 wirebatch_module(judge wb_model)
 wirebatch_module(formats wb_geometry wb_judge yaml-cpp::yaml-cpp PNG::PNG pugixml::pugixml)
-wirebatch_module(draw wb_geometry wb_judge PNG::PNG)
+wirebatch_module(draw wb_geometry wb_judge Boost::headers PNG::PNG)
 wirebatch_module(batch wb_raster wb_check wb_formats wb_draw ${XXHASH_LIBRARY})
 wirebatch_module(cli wb_batch Boost::program_options)
 

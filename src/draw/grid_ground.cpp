@@ -1,0 +1,117 @@
+// What lies under a grid's wires: the board, its row and column numbers, cost regions and obstacles.
+#include <algorithm>
+#include <functional>
+
+#include "draw/cell_mask.hpp"
+#include "draw/grid_scene.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::size_t max_regions = 1000;
+constexpr std::int64_t obstacle_pixels = 5 << 19;  // Over all layers. Noise takes a sixth of a byte each.
+constexpr double region_opacity = 0.22;
+
+// The least of 1, 2, 5, 10, 20... cells that is this many pixels long.
+std::int64_t numbering_step(double cell, double pixels) {
+  for (std::int64_t power = 1;; power *= 10) {
+    for (const int factor : {1, 2, 5}) {
+      if (static_cast<double>(power * factor) * cell >= pixels) return power * factor;
+    }
+  }
+}
+
+std::string draw_numbers(const GridScene& scene) {
+  const Board& board = scene.board;
+  const double widest = 7.0 * static_cast<double>(std::to_string(board.cols).size());
+  const std::int64_t step = numbering_step(scene.cell, scene.cell < 12 ? widest + 40 : widest + 6);
+  std::string markup =
+      fmt::format(R"(<g font-size="10" fill="{}" text-anchor="middle">)", palette::faint_text.text());
+  for (std::int64_t number = step; number <= board.cols; number += step) {
+    append(markup, R"(<text x="{}" y="{}">{}</text>)",
+           rounded(scene.centre({0, static_cast<int>(number - 1)}).x), scene.corner.y - 8, number);
+  }
+  markup += R"(<g text-anchor="end">)";
+  for (std::int64_t number = step; number <= board.rows; number += step) {
+    append(markup, R"(<text x="{}" y="{}">{}</text>)", scene.corner.x - 8,
+           rounded(scene.centre({static_cast<int>(number - 1), 0}).y + 3.5), number);
+  }
+  return markup + "</g></g>\n";
+}
+
+std::string draw_board(const GridScene& scene) {
+  const Board& board = scene.board;
+  std::string markup = fmt::format(R"(<rect width="{}" height="{}" fill="{}"/>)", board.cols, board.rows,
+                                   palette::board.text());
+  if (scene.cell < 8) return markup;
+  std::string lines;
+  for (int row = 0; row <= board.rows; ++row) append(lines, "M0 {}h{}", row, board.cols);
+  for (int col = 0; col <= board.cols; ++col) append(lines, "M{} 0v{}", col, board.rows);
+  append(markup, R"(<path stroke="{}" stroke-width="{:.3f}" d="{}"/>)", palette::grid.text(), 1 / scene.cell,
+         lines);
+  return markup;
+}
+
+std::string draw_regions(const Board& board, Picture& picture) {
+  const std::vector<CostRegion>& regions = board.costs.regions;
+  if (regions.empty()) return "";
+  picture.legend.push_back(area_key("extra cost", palette::region, 2 * region_opacity));
+  if (regions.size() > max_regions)
+    picture.notes.push_back(fmt::format("Only the first {} cost regions are drawn.", max_regions));
+  std::string markup =
+      fmt::format(R"(<g fill="{}" fill-opacity="{}">)", palette::region.text(), region_opacity);
+  for (std::size_t index = 0; index < std::min(regions.size(), max_regions); ++index) {
+    const auto& [area, extra] = regions[index];
+    markup += area.layer == every_layer ? "<rect" : fmt::format(R"(<rect data-layer="{}")", area.layer);
+    append(markup, R"( x="{}" y="{}" width="{}" height="{}"><title>extra {}</title></rect>)", area.left,
+           area.top, area.right - area.left + 1, area.bottom - area.top + 1, extra);
+  }
+  return markup + "</g>\n";
+}
+
+template <typename Combine>
+BitGrid combined(BitGrid first, const BitGrid& second, Combine combine) {
+  for (int row = 0; row < first.rows(); ++row) {
+    const auto words = first.row_words(row);
+    std::transform(words.begin(), words.end(), second.row_words(row).begin(), words.begin(), combine);
+  }
+  return first;
+}
+
+// Obstacles on every layer are grey, and the others have a tint of their layer's colour.
+std::string draw_obstacles(const Board& board, Picture& picture) {
+  BitGrid everywhere = board.layers.front().blocked;
+  for (const Layer& layer : board.layers)
+    everywhere = combined(std::move(everywhere), layer.blocked, std::bit_and{});
+  const auto has_its_own = [&](const Layer& layer) { return layer.blocked != everywhere; };
+  const std::int64_t pixels = obstacle_pixels / (1 + std::ranges::count_if(board.layers, has_its_own));
+
+  std::string markup;
+  for (int layer = board.layer_count() - 1; layer >= 0; --layer) {
+    if (!has_its_own(board.layers[layer])) continue;
+    const BitGrid own = combined(board.layers[layer].blocked, everywhere, std::bit_xor{});
+    append(markup, R"(<g data-layer="{}" opacity=".22">{}</g>)", layer,
+           draw_cells(own, palette::wire(layer), pixels));
+  }
+  const bool tinted = !markup.empty();
+  if (has_cells(everywhere)) {
+    markup += draw_cells(everywhere, palette::obstacle, pixels);
+    picture.legend.push_back(area_key("obstacle", palette::obstacle, 1));
+  }
+  if (tinted) {
+    const auto layer = std::ranges::find_if(board.layers, has_its_own) - board.layers.begin();
+    picture.legend.push_back(area_key("obstacle on one layer", palette::wire(layer), 0.3));
+  }
+  return markup;
+}
+
+}  // namespace
+
+std::string draw_ground(const GridScene& scene, Picture& picture) {
+  std::string markup = draw_numbers(scene) + scene.cell_group(0) + draw_board(scene);
+  markup += draw_regions(scene.board, picture);
+  markup += draw_obstacles(scene.board, picture);
+  return markup + "</g>\n";
+}
+
+}  // namespace wb

@@ -1,0 +1,57 @@
+// Laying out a grid's picture, and sharing its bytes between the parts.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "draw/grid_scene.hpp"
+#include "draw/wording.hpp"
+
+namespace wb {
+namespace {
+
+constexpr double preferred_side = 1100;
+constexpr double largest_cell = 32;
+constexpr double margin = 16;
+
+GridScene lay_out(const Board& board, std::vector<const NetResult*> results) {
+  GridScene scene{board, std::move(results), std::vector<int>(board.nets.size())};
+  std::iota(scene.order.begin(), scene.order.end(), 0);
+  std::stable_partition(scene.order.begin(), scene.order.end(), [&](int net) { return scene.failed(net); });
+
+  scene.cell = std::min(largest_cell, preferred_side / std::max(board.rows, board.cols));
+  if (scene.cell >= 1) scene.cell = std::round(scene.cell);  // Whole pixels keep the cells even.
+  scene.corner = {margin + 7.0 * static_cast<double>(std::to_string(board.rows).size()), margin + 8};
+
+  std::size_t pins = 1;
+  for (const Net& net : board.nets) pins += net.pins.size();
+  const double pin_spacing =
+      scene.cell * std::sqrt(1.0 * board.rows * board.cols / static_cast<double>(pins));
+  scene.wire_width =
+      std::max(scene.cell * (scene.cell < 6 ? 0.55 : 0.3), std::clamp(pin_spacing / 100, 0.6, 2.5));
+  scene.pin_radius =
+      std::max(scene.cell * (scene.cell < 6 ? 0.6 : 0.3), std::clamp(pin_spacing / 18, 1.0, 5.0));
+  scene.font_size = std::clamp(std::max(scene.cell * 0.5, pin_spacing / 7), 3.0, 12.0);
+  return scene;
+}
+
+}  // namespace
+
+Picture picture_of(const Board& board, const BoardResult& result, std::size_t max_bytes) {
+  Picture picture;
+  for (const Net& net : board.nets) picture.nets.push_back(net.name);
+  const GridScene scene = lay_out(board, results_by_name(picture.nets, result));
+  picture.width = std::ceil(scene.corner.x + board.cols * scene.cell + margin);
+  picture.height = std::ceil(scene.corner.y + board.rows * scene.cell + margin);
+
+  for (int layer = 0; layer < board.layer_count(); ++layer) {
+    if (board.layer_count() > 1)
+      picture.legend.push_back(wire_key(layer_name(board, layer), palette::wire(layer), layer));
+  }
+  const std::string ground = draw_ground(scene, picture);
+  const std::string pins = draw_pins(scene, max_bytes / 2, picture);
+  const std::size_t bytes_left = max_bytes - std::min(max_bytes, ground.size() + pins.size());
+  picture.markup = ground + draw_wires(scene, bytes_left, picture) + pins;
+  return picture;
+}
+
+}  // namespace wb

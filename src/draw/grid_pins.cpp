@@ -1,0 +1,126 @@
+// What lies over a grid's wires: pins, their names, and the marks that say why a net failed.
+#include <algorithm>
+#include <span>
+
+#include "draw/grid_scene.hpp"
+#include "draw/wording.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::size_t max_marks_a_net = 2000;  // Of each kind.
+
+template <typename Item>
+std::span<const Item> first_marks(const std::vector<Item>& items) {
+  return {items.data(), std::min(items.size(), max_marks_a_net)};
+}
+
+class PinPainter {
+ public:
+  PinPainter(const GridScene& scene, const Picture& picture)
+      : scene_(scene), labels_(picture.width, picture.height, scene.font_size) {
+    for (const Net& net : scene.board.nets) {
+      for (const Position& pin : net.pins) labels_.keep_clear(scene.centre(pin), scene.pin_radius);
+    }
+  }
+
+  std::string style() const { return labels_.style(); }
+
+  std::string draw_net(int net) {
+    const Net& source = scene_.board.nets[net];
+    std::string markup = fmt::format(R"(<g data-net="{}">{})", net, tooltip(source.name));
+    if (scene_.failed(net)) markup += draw_failure(source, *scene_.results[net]);
+    for (const Position& pin : first_marks(source.pins)) markup += draw_pin(net, pin);
+    for (const Position& pin : first_marks(source.pins))
+      markup += labels_.place(source.name, scene_.centre(pin), scene_.pin_radius);
+    return markup + "</g>\n";
+  }
+
+  void add_keys(std::vector<LegendKey>& legend) const {
+    if (drew_through_pin_) legend.push_back(dot_key("through pin", palette::metal));
+    if (drew_open_) legend.push_back(open_key());
+    if (drew_clear_) legend.push_back({"cell to clear", stroked(crossed_square({10, 6}, 5.5), 1.3)});
+    if (drew_contested_) legend.push_back({"contested cell", stroked(square({10, 6}, 5.5), 1.3)});
+  }
+
+ private:
+  static std::string square(Pixel centre, double half) {
+    return fmt::format("M{0} {1}h{2}v{2}h-{2}z", rounded(centre.x - half), rounded(centre.y - half),
+                       rounded(2 * half));
+  }
+
+  static std::string crossed_square(Pixel centre, double half) {
+    return square(centre, half) + fmt::format("l{0} {0}m0-{0}l-{0} {0}", rounded(2 * half));
+  }
+
+  static std::string stroked(const std::string& data, double width, const std::string& attributes = "") {
+    if (data.empty()) return "";
+    return fmt::format(R"(<path fill="none" stroke="{}" stroke-width="{}"{} d="{}"/>)",
+                       palette::failure.text(), rounded(width), attributes, data);
+  }
+
+  // A pin on one layer of several is square, like a surface pad.
+  std::string draw_pin(int net, const Position& pin) {
+    const Pixel centre = scene_.centre(pin);
+    const std::string colour = scene_.colour(net, pin.layer).text();
+    if (scene_.board.layer_count() > 1 && pin.layer != every_layer) {
+      return fmt::format(R"(<path data-layer="{}" fill="{}" stroke="none" d="{}"/>)", pin.layer, colour,
+                         square(centre, scene_.pin_radius));
+    }
+    drew_through_pin_ = scene_.board.layer_count() > 1;
+    return fmt::format(R"(<circle cx="{}" cy="{}" r="{}" fill="{}" stroke="none"/>)", rounded(centre.x),
+                       rounded(centre.y), rounded(scene_.pin_radius), colour);
+  }
+
+  std::string draw_failure(const Net& net, const NetResult& result) {
+    const double half = std::max(scene_.cell * 0.42, scene_.pin_radius * 0.8);
+    const double width = std::clamp(half / 5, 0.3, 2.0);
+    const std::vector<OpenConnection> connections = open_connections(result, net.pins.size());
+    std::string open;
+    std::string clear;
+    std::string contested;
+    for (const OpenConnection& ends : first_marks(connections)) {
+      const Pixel from = scene_.centre(net.pins[ends.from]);
+      const Pixel to = scene_.centre(net.pins[ends.to]);
+      append(open, "M{} {}L{} {}", rounded(from.x), rounded(from.y), rounded(to.x), rounded(to.y));
+    }
+    for (const Position& cell : first_marks(result.diagnosis.clear))
+      clear += crossed_square(scene_.centre(cell), half);
+    for (const Position& cell : first_marks(result.diagnosis.contested))
+      contested += square(scene_.centre(cell), half);
+    drew_open_ |= !open.empty();
+    drew_clear_ |= !clear.empty();
+    drew_contested_ |= !contested.empty();
+    return stroked(open, std::max(width, 1.0), R"( stroke-dasharray="6 4")") +
+           stroked(clear + contested, width);
+  }
+
+  const GridScene& scene_;
+  Labels labels_;
+  bool drew_through_pin_ = false;
+  bool drew_open_ = false;
+  bool drew_clear_ = false;
+  bool drew_contested_ = false;
+};
+
+}  // namespace
+
+std::string draw_pins(const GridScene& scene, std::size_t max_bytes, Picture& picture) {
+  PinPainter painter(scene, picture);
+  std::vector<std::string> nets;
+  std::size_t bytes = 0;
+  for (const int net : scene.order) {
+    if (bytes > max_bytes) break;
+    bytes += nets.emplace_back(painter.draw_net(net)).size();
+  }
+  painter.add_keys(picture.legend);
+  if (nets.size() < scene.order.size()) {
+    picture.notes.push_back(fmt::format("To keep the picture small, the pins of {} are left out.",
+                                        counted(scene.order.size() - nets.size(), "net")));
+  }
+  std::string markup = fmt::format("<g {}>\n", painter.style());
+  for (auto net = nets.rbegin(); net != nets.rend(); ++net) markup += *net;  // Failed nets on top.
+  return markup + "</g>\n";
+}
+
+}  // namespace wb

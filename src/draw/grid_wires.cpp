@@ -1,0 +1,154 @@
+// A grid's wires and vias. Nets that do not fit in the picture's bytes share one image a layer.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "draw/cell_mask.hpp"
+#include "draw/grid_scene.hpp"
+#include "draw/wording.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::int64_t merged_pixels = 1 << 20;          // Over all layers.
+constexpr std::size_t merged_bytes = merged_pixels / 5;  // What they may come to.
+
+// Markup in units of a cell.
+struct WireMarkup {
+  std::map<int, std::string> layers;
+  std::string vias;
+  std::size_t bytes = 0;
+};
+
+bool lies_on(const Board& board, const Path& path) {
+  return std::ranges::all_of(path, [&](const Position& at) { return board.contains(at); });
+}
+
+// Each layer's part of the paths, as the data of a `path` element.
+std::map<int, std::string> trace(const std::vector<Path>& paths) {
+  std::map<int, std::string> layers;
+  for (const Path& path : paths) {
+    bool pen_down = false;
+    for (std::size_t step = 1; step < path.size(); ++step) {
+      const Position& from = path[step - 1];
+      const Position& to = path[step];
+      if (from.layer != to.layer) {
+        pen_down = false;
+        continue;
+      }
+      std::string& data = layers[from.layer];
+      if (!std::exchange(pen_down, true)) append(data, "M{} {}", from.col, from.row);
+      data += from.row == to.row ? 'h' + std::to_string(to.col - from.col)
+                                 : 'v' + std::to_string(to.row - from.row);
+    }
+  }
+  return layers;
+}
+
+// Where the net changes layer outside its through pins.
+std::set<Position> via_sites(const Net& net, const std::vector<Path>& paths) {
+  std::set<Position> sites;
+  for (const Path& path : paths) {
+    for (std::size_t step = 1; step < path.size(); ++step) {
+      if (path[step - 1].layer != path[step].layer)
+        sites.insert({path[step].row, path[step].col, every_layer});
+    }
+  }
+  for (const Position& pin : net.pins) sites.erase(pin);
+  return sites;
+}
+
+// The net's paths that lie on the board, by their corners.
+std::vector<Path> paths_of(const GridScene& scene, int net) {
+  std::vector<Path> paths;
+  if (scene.results[net] == nullptr) return paths;
+  for (const Path& path : scene.results[net]->paths) {
+    if (!lies_on(scene.board, path)) continue;
+    paths.emplace_back();
+    for (const Position& at : path) extend_path(paths.back(), at);
+  }
+  return paths;
+}
+
+WireMarkup draw_net(const GridScene& scene, int net) {
+  const std::vector<Path> paths = paths_of(scene, net);
+  const std::string colour =
+      scene.board.layer_count() == 1 ? fmt::format(R"( stroke="{}")", scene.colour(net, 0).text()) : "";
+  WireMarkup markup;
+  for (const auto& [layer, data] : trace(paths)) {
+    markup.layers[layer] = fmt::format("<path data-net=\"{}\"{} d=\"{}\"/>\n", net, colour, data);
+    markup.bytes += markup.layers[layer].size();
+  }
+  for (const Position& site : via_sites(scene.board.nets[net], paths)) {
+    append(markup.vias, R"(<circle data-net="{}" cx="{}" cy="{}" r="{}"/>)", net, site.col, site.row,
+           rounded(0.7 * scene.wire_width / scene.cell));
+  }
+  markup.bytes += markup.vias.size();
+  return markup;
+}
+
+std::string draw_merged(const GridScene& scene, const std::vector<int>& nets) {
+  const Board& board = scene.board;
+  std::vector<BitGrid> cells(board.layers.size(), BitGrid(board.rows, board.cols));
+  for (const int net : nets) {
+    for (const Path& path : paths_of(scene, net))
+      for_each_cell(path, [&](const Position& at) { cells[at.layer].set(at.row, at.col); });
+  }
+  std::string markup = scene.cell_group(0);
+  for (int layer = board.layer_count() - 1; layer >= 0; --layer) {
+    const Colour colour = palette::wire(board.layer_count() == 1 ? 1 : layer);
+    append(markup, R"(<g data-layer="{}" data-net="" opacity=".6">{}</g>)", layer,
+           draw_cells(cells[layer], colour, merged_pixels / board.layer_count()));
+  }
+  return markup + "</g>\n";
+}
+
+std::string assemble(const GridScene& scene, const WireMarkup& wires) {
+  const double width = scene.wire_width / scene.cell;
+  const bool overlapping = scene.board.layer_count() > 1 || scene.board.mode == Mode::independent;
+  std::string markup = scene.cell_group(0.5);
+  append(
+      markup,
+      R"(<g fill="none" stroke-width="{}" stroke-opacity="{}" stroke-linecap="round" stroke-linejoin="round">)",
+      rounded(width), overlapping ? 0.85 : 1);
+  for (auto layer = wires.layers.rbegin(); layer != wires.layers.rend(); ++layer) {
+    append(markup, "<g data-layer=\"{}\" stroke=\"{}\">\n{}</g>", layer->first,
+           palette::wire(layer->first).text(), layer->second);
+  }
+  append(markup, "</g><g fill=\"{}\" stroke=\"{}\" stroke-width=\"{}\">{}</g></g>\n", palette::page.text(),
+         palette::metal.text(), rounded(width * 0.4), wires.vias);
+  return markup;
+}
+
+bool lacks_paths(const NetResult* net) {
+  return net != nullptr && net->figures.length > 0 && net->paths.empty();
+}
+
+}  // namespace
+
+std::string draw_wires(const GridScene& scene, std::size_t max_bytes, Picture& picture) {
+  WireMarkup wires;
+  std::vector<int> merged;
+  for (const int net : scene.order) {
+    if (merged.empty()) {
+      const WireMarkup wire = draw_net(scene, net);
+      wires.bytes += wire.bytes;
+      // A few short wires are drawn however little room is left.
+      if (wires.bytes + merged_bytes <= std::max(max_bytes, merged_bytes + 20'000)) {
+        for (const auto& [layer, markup] : wire.layers) wires.layers[layer] += markup;
+        wires.vias += wire.vias;
+        continue;
+      }
+    }
+    merged.push_back(net);
+  }
+  if (!wires.vias.empty()) picture.legend.push_back(via_key());
+  if (std::ranges::any_of(scene.results, lacks_paths))
+    picture.notes.emplace_back("The result holds no wires: it was written with --paths none.");
+  if (merged.empty()) return assemble(scene, wires);
+  picture.notes.push_back(fmt::format("To keep the picture small, the wires of {} are one image.",
+                                      counted(merged.size(), "net")));
+  return draw_merged(scene, merged) + assemble(scene, wires);
+}
+
+}  // namespace wb

@@ -1,0 +1,30 @@
+#include "draw/wording.hpp"
+
+#include "draw/markup.hpp"
+
+namespace wb {
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string layer_name(const Board& board, int layer) {
+  const std::string& name = board.layers[layer].name;
+  return fmt::format("layer {}", layer + 1) + (name.empty() ? "" : " (" + shortened(name, 24) + ")");
+}
+
+std::string figures_text(const Figures& figures, BoardKind kind) {
+  std::string text;
+  if (figures.connected < figures.connections) {
+    append(text, "{} of {}", figures.connected, counted(figures.connections, "connection"));
+    if (figures.connected == 0) return text;
+    text += ", ";
+  }
+  append(text, "length {}{}", amount_text(figures.length, kind), kind == BoardKind::pcb ? " mm" : "");
+  if (figures.vias > 0) text += ", " + counted(figures.vias, "via");
+  if (figures.bends > 0 && kind == BoardKind::grid) text += ", " + counted(figures.bends, "bend");
+  if (figures.cost != figures.length) text += ", cost " + amount_text(figures.cost, kind);
+  return text;
+}
+
+}  // namespace wb

@@ -1,0 +1,22 @@
+// The phrases that the terminal picture and the SVG share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/board.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// "1 via", "2 vias"
+std::string counted(std::uint64_t count, std::string_view noun);
+
+// "layer 2", or "layer 2 (bottom)" where it has a name.
+std::string layer_name(const Board& board, int layer);
+
+// "length 12, 1 via, 2 bends, cost 22", after "3 of 4 connections" where some are missing.
+std::string figures_text(const Figures& figures, BoardKind kind);
+
+}  // namespace wb
