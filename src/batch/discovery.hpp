@@ -24,6 +24,8 @@ struct BoardSet {
   std::filesystem::path root;  // As short as the arguments allow; empty for the working folder.
   Selection selection;
   std::vector<std::string> ids;  // In byte order. Empty only for a shard of a set that has boards.
+  std::vector<std::string> ids_of_other_shards;
+  std::string digest;  // Of the ids in all shards: it tells shards of different sets apart.
 
   std::filesystem::path path_of(const std::string& id) const { return root / id; }
 };

@@ -21,7 +21,7 @@ InputError too_large(std::int64_t most_bytes) {
   return InputError(fmt::format("the file is larger than the limit of {} MiB", most_bytes >> 20));
 }
 
-InputError unreadable() { return InputError("cannot read the file: " + last_system_error().message()); }
+InputError unreadable(const std::string& cause) { return InputError("cannot read the file: " + cause); }
 
 // Less than `size` only at the end of the file.
 std::size_t read_up_to(int descriptor, char* buffer, std::size_t size) {
@@ -29,17 +29,47 @@ std::size_t read_up_to(int descriptor, char* buffer, std::size_t size) {
   while (filled < size) {
     const ssize_t count = ::read(descriptor, buffer + filled, size - filled);
     if (count == 0) break;
-    if (count < 0 && errno != EINTR) throw unreadable();
+    if (count < 0 && errno != EINTR) throw unreadable(last_system_error().message());
     if (count > 0) filled += count;
   }
   return filled;
 }
 
+class RegularFile {
+ public:
+  explicit RegularFile(const fs::path& path)
+      : file_(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)) {
+    if (!file_ || ::fstat(file_.number(), &facts_) != 0) {
+      const std::string cause = last_system_error().message();
+      std::error_code ignored;
+      const bool dangles = fs::is_symlink(path, ignored) && !fs::exists(path, ignored);
+      throw unreadable(dangles ? "it is a link that leads to no file" : cause);
+    }
+    if (!S_ISREG(facts_.st_mode)) throw unreadable("it is not a regular file");
+  }
+
+  std::int64_t size() const { return facts_.st_size; }
+
+  std::string read(std::size_t count) const {
+    std::string bytes(count, '\0');
+    bytes.resize(read_up_to(file_.number(), bytes.data(), count));
+    return bytes;
+  }
+
+ private:
+  Descriptor file_;
+  struct stat facts_ {};
+};
+
+constexpr std::string_view temporary_prefix = ".wirebatch-";
+constexpr std::string_view temporary_suffix = ".tmp";
+
 // Short, so that it fits wherever the final name does.
 fs::path temporary_beside(const fs::path& path) {
   static const pid_t process = getpid();
   static std::atomic<unsigned> count = 0;
-  return fs::path(path).replace_filename(fmt::format(".wirebatch-{}-{}.tmp", process, count++));
+  return fs::path(path).replace_filename(
+      fmt::format("{}{}-{}{}", temporary_prefix, process, count++, temporary_suffix));
 }
 
 Descriptor create(const fs::path& path) {
@@ -48,15 +78,21 @@ Descriptor create(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, std::int64_t most_bytes) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  struct stat facts {};
-  if (!file || ::fstat(file.number(), &facts) != 0) throw unreadable();
-  if (!S_ISREG(facts.st_mode)) throw InputError("cannot read the file: it is not a regular file");
-  if (facts.st_size > most_bytes) throw too_large(most_bytes);
-  std::string bytes(facts.st_size, '\0');
-  bytes.resize(read_up_to(file.number(), bytes.data(), bytes.size()));
-  return bytes;
+std::string read_file(const fs::path& path, std::int64_t most_bytes,
+                      const std::function<void(std::int64_t)>& before_allocating) {
+  const RegularFile file(path);
+  if (file.size() > most_bytes) throw too_large(most_bytes);
+  if (before_allocating) before_allocating(file.size());
+  return file.read(file.size());
+}
+
+FileStart peek_file(const fs::path& path) {
+  try {
+    const RegularFile file(path);
+    return {file.read(std::min<std::int64_t>(file.size(), 4096)), file.size()};
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 std::string read_standard_input() {
@@ -85,6 +121,23 @@ void write_file(const fs::path& path, std::string_view bytes) {
   if (!error) return;
   ::unlink(temporary.c_str());
   throw WriteError(path, error);
+}
+
+void write_named_file(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(path, error);
+  if (!fs::exists(status) || fs::is_regular_file(status)) return write_file(path, bytes);
+  const Descriptor file = create(path);
+  error = file ? write_all(file.number(), bytes) : last_system_error();
+  if (error) throw WriteError(path, error);
+}
+
+void remove_temporary_files(const fs::path& folder) {
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(temporary_prefix) && name.ends_with(temporary_suffix)) fs::remove(entry, ignored);
+  }
 }
 
 std::error_code write_all(int descriptor, std::string_view bytes) {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -22,13 +22,28 @@ class RunError : public std::runtime_error {
 inline constexpr std::int64_t no_size_limit = INT64_MAX;
 
 // Regular files only, so it never waits on a pipe. Throws InputError, whose message does not name the file.
-std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes = limits::file_bytes);
+std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes = limits::file_bytes,
+                      const std::function<void(std::int64_t bytes)>& before_allocating = {});
 // Throws InputError.
 std::string read_standard_input();
+
+struct FileStart {
+  std::string bytes;
+  std::int64_t file_size = 0;
+};
+
+// The first 4 KiB of a regular file, or nothing if it cannot be read.
+FileStart peek_file(const std::filesystem::path& path);
 
 // Writes beside the file and renames, so that the name never holds a part. Makes missing folders.
 // Throws WriteError.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+// The same for a name that the user chose, except that a device, a pipe or a link is written through.
+void write_named_file(const std::filesystem::path& path, std::string_view bytes);
+
+// Removes what a killed `write_file` left in the folder.
+void remove_temporary_files(const std::filesystem::path& folder);
 
 class WriteError : public RunError {
  public:

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "batch/result_folder.hpp"
 #include "batch/selection.hpp"
@@ -22,16 +24,36 @@ struct RunOptions {
   bool svg = false;
 };
 
+struct MissingBoard {
+  std::string id;
+  std::string message;
+};
+
 struct RunRecord {
   std::string program_version;
   RunOptions options;
+  int jobs = 1;
+  std::uint64_t memory_limit = 0;
   std::optional<std::string> baseline;  // The folder, as it was given.
-  std::string root;                     // Absolute.
+  std::string baseline_digest;
+  std::string root;  // Absolute.
   Selection selection;
+  std::string set_digest;  // Of the ids in all shards.
+
   bool finished = false;
+  std::string started;  // In UTC, as RFC 3339.
+  double seconds = 0;
+  double cpu_seconds = 0;
+  std::size_t reused = 0;
+  std::vector<MissingBoard> missing_boards;  // Those of the baseline that have disappeared.
+
+  // The results in the folder, so that a later run can tell which are its own to remove. Ids are sorted.
+  std::vector<std::string> boards;
+  std::map<std::string, std::vector<std::string>> earlier_boards;  // By root.
 };
 
 // Nothing if the folder has no run.json. Throws RunError if it cannot be read.
 std::optional<RunRecord> read_run_record(const ResultFolder& folder);
+void write_run_record(const ResultFolder& folder, const RunRecord& record);
 
 }  // namespace wb

@@ -19,21 +19,28 @@ struct Shard {
 
 // Paths are relative to the root, as ids are; the root itself is "".
 struct Selection {
-  std::vector<std::string> files;
+  std::vector<std::string> files;  // Sorted.
   std::vector<std::string> folders;
   std::vector<std::string> globs;
-  std::vector<std::string> include;  // For what is found in folders. Empty means *.yaml and *.yml.
+  std::vector<std::string> include;  // For what folders and globs hold. Empty means *.yaml and *.yml.
   std::vector<std::string> exclude;
   std::optional<Shard> shard;
 
   // Whether the run would have taken a board with this id, had its file been there.
   bool covers(std::string_view id) const;
-
-  bool includes(std::string_view id) const;
-  bool excludes(std::string_view id) const;
+  // The same, in any shard.
+  bool takes(std::string_view id) const;
+  // Whether one of the folders or globs leads there, whatever the filters say.
+  bool searches(std::string_view id) const;
+  bool excludes_folder(std::string_view folder) const;
 };
+
+bool has_wildcard(std::string_view text);
 
 // `*`, `?` and `[...]` match within a name, and `**` matches any number of folders.
 bool glob_matches(std::string_view glob, std::string_view path);
+
+// In any letter case. `extension` is in lower case, with its dot.
+bool has_extension(std::string_view name, std::string_view extension);
 
 }  // namespace wb

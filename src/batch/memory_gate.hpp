@@ -1,0 +1,56 @@
+// Keeps the boards under way within a memory limit.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <string>
+
+namespace wb {
+
+class MemoryGate {
+ public:
+  // A board's share. Its need is learnt in steps: the file, then the grid, then the routing.
+  class Claim {
+   public:
+    Claim(const Claim&) = delete;
+    Claim& operator=(const Claim&) = delete;
+    ~Claim();
+
+    // Both throw InputError if the need is more than the limit.
+    void add(std::uint64_t bytes) { set(needed_ + bytes); }
+    void set(std::uint64_t bytes);
+
+    std::uint64_t needed() const { return needed_; }
+    std::uint64_t limit() const { return gate_.limit_; }
+
+   private:
+    friend class MemoryGate;
+    Claim(MemoryGate& gate, std::uint64_t bytes);
+
+    MemoryGate& gate_;
+    std::uint64_t held_;
+    std::uint64_t needed_ = 0;
+  };
+
+  explicit MemoryGate(std::uint64_t limit) : limit_(limit) {}
+
+  // Calls `work`. Where its claim cannot grow now, `work` is unwound and called again once there is room.
+  // Nobody waits while holding memory, so there is no deadlock. `work` must catch only std::exception.
+  void admit(const std::function<void(Claim&)>& work);
+
+ private:
+  const std::uint64_t limit_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::uint64_t held_ = 0;
+  // First come, first served, or a stream of small boards would keep a large one out.
+  std::uint64_t arrived_ = 0;
+  std::uint64_t admitted_ = 0;
+};
+
+// "1.5 GiB"
+std::string size_text(std::uint64_t bytes);
+
+}  // namespace wb

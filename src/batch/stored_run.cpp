@@ -1,0 +1,40 @@
+#include "batch/stored_run.hpp"
+
+#include "batch/digest.hpp"
+#include "batch/files.hpp"
+#include "formats/summary_csv.hpp"
+
+namespace wb {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string read_table(const fs::path& path) {
+  try {
+    return read_file(path, no_size_limit);
+  } catch (const InputError& error) {
+    throw RunError(path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+StoredRun read_stored_run(const ResultFolder& folder) {
+  std::error_code ignored;
+  if (!fs::is_directory(folder.path, ignored)) throw RunError("there is no folder " + folder.path.string());
+  StoredRun run{.record = read_run_record(folder)};
+  if (run.record ? !run.record->finished : fs::exists(folder.boards_table(false), ignored))
+    throw RunError("the run in " + folder.path.string() + " is unfinished; run it again with --resume");
+
+  const std::string nets = read_table(folder.nets_table());
+  const std::string boards = read_table(folder.boards_table());
+  run.digest = Digest().add(nets).add(boards).text();
+  try {
+    run.boards = read_summaries(nets, boards);
+  } catch (const InputError& error) {
+    throw RunError((folder.path / "").string() + error.what());
+  }
+  return run;
+}
+
+}  // namespace wb

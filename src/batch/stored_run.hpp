@@ -1,0 +1,22 @@
+// Reading back what a finished run left in its folder.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "batch/run_record.hpp"
+#include "judge/summary.hpp"
+
+namespace wb {
+
+struct StoredRun {
+  std::vector<BoardSummary> boards;  // Sorted by id.
+  std::string digest;                // Of the two CSV files.
+  std::optional<RunRecord> record;   // The CSV files alone are enough.
+};
+
+// Throws RunError if the folder holds no finished run.
+StoredRun read_stored_run(const ResultFolder& folder);
+
+}  // namespace wb
