@@ -1,0 +1,173 @@
+#include "check/wire_trace.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+namespace wb {
+namespace {
+
+// Two bits an axis, one for each way along it.
+constexpr unsigned along_row = 0b000011;
+constexpr unsigned along_col = 0b001100;
+constexpr unsigned through_layers = 0b110000;
+
+bool is_bend(unsigned arms) {
+  return std::has_single_bit(arms & along_row) && std::has_single_bit(arms & along_col);
+}
+
+int sign(int number) { return static_cast<int>(number > 0) - static_cast<int>(number < 0); }
+
+// A straight stretch of a path.
+struct Run {
+  Run(const Board& board, const Position& from, const Position& to)
+      : step{sign(to.row - from.row), sign(to.col - from.col), sign(to.layer - from.layer)},
+        moves(std::abs((to.row - from.row) + (to.col - from.col) + (to.layer - from.layer))),
+        stride(cell_number(board, step)) {
+    const int axis = 2 * std::abs(step.row) + 4 * std::abs(step.layer);
+    const int backward = static_cast<int>(step.row + step.col + step.layer < 0);
+    ahead = 1U << (axis + backward);
+    behind = 1U << (axis + 1 - backward);
+  }
+
+  Position step;
+  int moves;
+  std::int64_t stride;  // Between cell numbers.
+  unsigned ahead;       // Its direction, as an arm.
+  unsigned behind;
+};
+
+std::uint64_t mark_of(std::int64_t cell) { return std::uint64_t{1} << (cell & 63); }
+
+void note(std::optional<Position>& first, const Position& at) {
+  if (!first) first = at;
+}
+
+}  // namespace
+
+WireTracer::WireTracer(const Board& board, const std::vector<std::uint32_t>& extras)
+    : board_(board), extras_(extras), marks_(board.cell_count() / 64 + 1) {}
+
+WireTrace WireTracer::trace(const std::vector<Position>& pins, const std::vector<Path>& paths) {
+  trace_ = {};
+  joints_.clear();
+  for (const Position& pin : pins) {
+    for (int layer = Board::first_layer(pin.layer); layer <= board_.last_layer(pin.layer); ++layer)
+      add_joint({pin.row, pin.col, layer});
+  }
+  for (const Path& path : paths) mark_path(path);
+  settle_joints();
+  join_pins(pins);
+  for (const Path& path : paths) count_path(path);
+  count_joints();
+  count_pieces(pins);
+  Figures& figures = trace_.figures;
+  figures.cost += figures.length + figures.vias * board_.costs.via + figures.bends * board_.costs.bend;
+  return trace_;
+}
+
+int WireTracer::joint_at(std::int64_t cell) const {
+  return static_cast<int>(std::ranges::lower_bound(joints_, cell, {}, &Joint::cell) - joints_.begin());
+}
+
+int WireTracer::joint_of(const Position& pin) const {
+  return joint_at(cell_number(board_, {pin.row, pin.col, Board::first_layer(pin.layer)}));
+}
+
+void WireTracer::mark_path(const Path& path) {
+  add_joint(path.front());
+  add_joint(path.back());
+  if (board_.is_blocked(path.front())) note(trace_.on_obstacle, path.front());
+  std::int64_t cell = cell_number(board_, path.front());
+  unsigned came_from = 0;
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    Position at = path[i - 1];
+    const Run run(board_, at, path[i]);
+    if (run.ahead == came_from) add_joint(at);
+    came_from = run.behind;
+    for (int move = 0; move < run.moves; ++move) {
+      at = {at.row + run.step.row, at.col + run.step.col, at.layer + run.step.layer};
+      cell += run.stride;
+      if (board_.is_blocked(at)) note(trace_.on_obstacle, at);
+      if ((marks_[cell >> 6] & mark_of(cell)) != 0) add_joint(at);
+      marks_[cell >> 6] |= mark_of(cell);
+    }
+  }
+}
+
+void WireTracer::settle_joints() {
+  std::ranges::sort(joints_, {}, &Joint::cell);
+  const auto repeats = std::ranges::unique(joints_, {}, &Joint::cell);
+  joints_.erase(repeats.begin(), repeats.end());
+  for (const Joint& joint : joints_) marks_[joint.cell >> 6] &= ~mark_of(joint.cell);
+  pieces_ = DisjointSets(joints_.size());
+}
+
+// The cells of a through pin are one point.
+void WireTracer::join_pins(const std::vector<Position>& pins) {
+  for (const Position& pin : pins) {
+    for (int layer = Board::first_layer(pin.layer); layer <= board_.last_layer(pin.layer); ++layer) {
+      const int joint = joint_of({pin.row, pin.col, layer});
+      joints_[joint].is_pin = true;
+      joints_[joint].is_through |= pin.layer == every_layer;
+      pieces_.join(joint_of(pin), joint);
+    }
+  }
+}
+
+void WireTracer::count_path(const Path& path) {
+  Figures& figures = trace_.figures;
+  std::int64_t cell = cell_number(board_, path.front());
+  int last_joint = joint_at(cell);
+  bool on_joint = true;
+  unsigned came_from = 0;
+  if (path.size() == 1 && !joints_[last_joint].is_pin) note(trace_.loose_end, path.front());
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const Run run(board_, path[i - 1], path[i]);
+    const bool is_via = (run.ahead & through_layers) != 0;
+    figures.bends += static_cast<int>(!on_joint && is_bend(came_from | run.ahead));
+    came_from = run.behind;
+    int new_moves = run.moves;
+    for (int move = 0; move < run.moves; ++move) {
+      bool counts = true;
+      if (on_joint) {
+        Joint& from = joints_[last_joint];
+        counts = (from.arms & run.ahead) == 0 && !(is_via && from.is_through);
+        from.arms |= run.ahead;
+        new_moves -= static_cast<int>(!counts);
+      }
+      cell += run.stride;
+      on_joint = (marks_[cell >> 6] & mark_of(cell)) == 0;
+      marks_[cell >> 6] &= ~mark_of(cell);
+      if (on_joint) {
+        const int joint = joint_at(cell);
+        joints_[joint].arms |= run.behind;
+        if (counts && !pieces_.join(last_joint, joint)) note(trace_.loop, joints_[joint].at);
+        last_joint = joint;
+      } else if (!extras_.empty()) {
+        figures.cost += extras_[cell];
+      }
+    }
+    (is_via ? figures.vias : figures.length) += new_moves;
+  }
+}
+
+void WireTracer::count_joints() {
+  for (const Joint& joint : joints_) {
+    trace_.figures.bends += static_cast<int>(is_bend(joint.arms));
+    if (joint.is_pin) continue;
+    if (std::has_single_bit(joint.arms)) note(trace_.loose_end, joint.at);
+    if (!extras_.empty()) trace_.figures.cost += extras_[joint.cell];
+  }
+}
+
+void WireTracer::count_pieces(const std::vector<Position>& pins) {
+  trace_.figures.connections = trace_.figures.connected = std::ssize(pins) - 1;
+  for (const Position& pin : pins) {
+    if (!pieces_.join(joint_of(pins.front()), joint_of(pin))) continue;
+    --trace_.figures.connected;
+    note(trace_.pin_apart, pin);
+  }
+}
+
+}  // namespace wb

@@ -1,0 +1,68 @@
+// Follows one net's paths cell by cell, to recount its figures and find what is wrong with its shape.
+//
+// A first walk finds the joints: pins, ends of paths, and cells that are entered twice. Between joints a
+// wire is a simple chain, so a second walk can count it as it goes. That takes one bit a cell.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/board.hpp"
+#include "model/disjoint_sets.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// From 0 to the board's cell count.
+inline std::int64_t cell_number(const Board& board, const Position& cell) {
+  return (std::int64_t{cell.layer} * board.rows + cell.row) * board.cols + cell.col;
+}
+
+// A wire's true figures, and the first place of each fault.
+struct WireTrace {
+  Figures figures;
+  std::optional<Position> on_obstacle;
+  std::optional<Position> loop;
+  std::optional<Position> loose_end;
+  std::optional<Position> pin_apart;  // A pin that is not joined to the first.
+};
+
+// A workspace for one thread.
+class WireTracer {
+ public:
+  // `extras` has the regions' sum for each cell by its number, or is empty.
+  WireTracer(const Board& board, const std::vector<std::uint32_t>& extras);
+
+  // The paths are not empty, lie on the board, and move along one axis at a time. A move made twice counts
+  // once.
+  WireTrace trace(const std::vector<Position>& pins, const std::vector<Path>& paths);
+
+ private:
+  struct Joint {
+    std::int64_t cell = 0;
+    Position at;
+    bool is_pin = false;
+    bool is_through = false;
+    unsigned arms = 0;  // A bit for each direction in which the wire leaves it.
+  };
+
+  void add_joint(const Position& at) { joints_.push_back({cell_number(board_, at), at}); }
+  int joint_at(std::int64_t cell) const;
+  int joint_of(const Position& pin) const;
+  void mark_path(const Path& path);
+  void settle_joints();
+  void join_pins(const std::vector<Position>& pins);
+  void count_path(const Path& path);
+  void count_joints();
+  void count_pieces(const std::vector<Position>& pins);
+
+  const Board& board_;
+  const std::vector<std::uint32_t>& extras_;
+  std::vector<std::uint64_t> marks_;  // Between the walks, the cells of the chains. Clear between nets.
+  std::vector<Joint> joints_;
+  DisjointSets pieces_{0};  // Of the joints.
+  WireTrace trace_;
+};
+
+}  // namespace wb
