@@ -1,0 +1,226 @@
+#include <pugixml.hpp>
+
+#include "formats/comparison_text.hpp"
+#include "formats/github_annotations.hpp"
+#include "formats/junit.hpp"
+#include "formats/result_json.hpp"
+#include "formats/summary_csv.hpp"
+#include "judge/verdict.hpp"
+#include "model/random.hpp"
+#include "support/catch.hpp"
+#include "support/results.hpp"
+
+namespace wb::test {
+namespace {
+
+using namespace std::string_literals;
+
+bool holds(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+template <typename Action>
+std::string refusal_of(Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
+BoardResult judged(BoardResult result) {
+  result.failures = judge(result, Expectation{}, nullptr);
+  return result;
+}
+
+BoardResult rich_grid() {
+  NetResult failed = failed_net("+5V, \"hot\"\n\0\x1b\uFFFF<時計>"s, Status::unrouted, 1, 2);
+  failed.paths = {{{0, 0, 0}, {0, 0, 1}, {3, 0, 1}}, {{5, 5, 0}}};
+  failed.diagnosis = {"move it", {{1, 1, every_layer}}, {{2, 2, 1}}, {"'a"}, {{3, 3, 0}}, {{0, 2}}};
+  BoardResult result = grid_result({routed_net("'a", 3), failed}, "=caf\xE9.yaml");
+  result.layers = 2;
+  result.independent = true;
+  result.routing.cost_bound = 3;
+  result.routing.stopped = Reason::time_limit;
+  result.warnings = {"careful"};
+  result.digest = "abc";
+  return judged(result);
+}
+
+BoardResult rich_pcb() {
+  NetResult net = routed_net("GND", 12'700);
+  net.paths.clear();
+  net.copper = {{{1, 250'000, {{-500, 0}, {123'456'789, -1'000'000}}}}, {{{7, 8}, 0}}};
+  BoardResult result = grid_result({net}, "b.dsn");
+  result.kind = BoardKind::pcb;
+  result.input_violations = {"U1-1 touches U1-2"};
+  return result;
+}
+
+std::vector<BoardResult> rich_results() {
+  return {rich_grid(), rich_pcb(), judged(error_result("-bad\nkey", "c.yaml"))};
+}
+
+std::vector<BoardSummary> rich_summaries() {
+  std::vector<BoardSummary> boards;
+  for (const BoardResult& result : rich_results()) boards.push_back(summarize(result));
+  return boards;
+}
+
+std::string both_tables(const std::vector<BoardSummary>& boards) {
+  return write_summary_csv(boards) + write_boards_csv(boards);
+}
+
+std::string damaged(std::string text, Random& random) {
+  constexpr std::string_view bytes = "\"[]{},:-0919.e\n\r\\\xff";
+  for (int count = 1 + random.below(3); count > 0; --count)
+    text.replace(random.below(text.size()), random.below(3), random.below(3),
+                 bytes[random.below(bytes.size())]);
+  return text;
+}
+
+TEST_CASE("paths are written as cells or corners or not at all") {
+  const BoardResult result = grid_result({routed_net("a", 2)});
+  CHECK(holds(write_result(result, PathStyle::cells), "\"paths\": [[[1,1],[1,2],[1,3]]]}"));
+  CHECK(holds(write_result(result, PathStyle::corners), "\"paths\": [[[1,1],[1,3]]]}"));
+  CHECK(holds(write_result(result, PathStyle::none), "\"paths\": []}"));
+  CHECK(holds(write_result(rich_grid(), PathStyle::corners), "[[[1,1,1],[1,1,2],[4,1,2]], [[6,6,1]]]"));
+}
+
+TEST_CASE("a PCB is written in millimetres") {
+  const std::string json = write_result(rich_pcb(), PathStyle::cells);
+  CHECK(holds(json, "\"length\": 12.700"));
+  CHECK(holds(json, "{\"layer\": 2, \"width\": 0.25, \"points\": [[-0.0005,0], [123.456789,-1]]}"));
+  CHECK_FALSE(holds(json, "\"paths\""));
+  CHECK_FALSE(holds(json, "\"rows\""));
+}
+
+TEST_CASE("a result that is read writes the same bytes and the same summary") {
+  for (const BoardResult& result : rich_results()) {
+    for (const PathStyle style : {PathStyle::cells, PathStyle::corners, PathStyle::none}) {
+      const std::string json = write_result(result, style);
+      const StoredResult stored = read_result(json);
+      CHECK(write_result(stored.result, stored.paths) == json);
+      CHECK(both_tables({summarize(stored.result)}) == both_tables({summarize(result)}));
+    }
+  }
+}
+
+TEST_CASE("a result needs only the contract's keys") {
+  const std::string json =
+      R"({"version": 1, "board": "a", "kind": "grid", "status": "routed", "verdict": "pass",
+    "failures": [], "rows": 1, "cols": 2, "layers": 1, "unit": "cell", "theirs": {"x": 1},
+    "length": 1.0, "vias": 0, "bends": 0, "cost": 1, "connections": 1, "connected": 1,
+    "nets": [{"name": "wire", "status": "routed", "length": 1, "vias": 0, "bends": 0, "cost": 1,
+              "connections": 1, "connected": 1, "paths": [[[1,1],[1,2]]]}]})";
+  CHECK(read_result(json).result.routing.nets.at(0).paths == std::vector<Path>{{{0, 0}, {0, 1}}});
+  CHECK(read_result("\xEF\xBB\xBF" + json).stated_figures.length == 1);
+  CHECK(read_result(replaced(json, "[[1,1],[1,2]]", "")).paths == PathStyle::none);
+
+  const auto refusal = [&](const char* from, const char* to) {
+    return refusal_of([&] { read_result(replaced(json, from, to)); });
+  };
+  CHECK(holds(refusal("\"version\": 1", "\"version\": 2"), "format version 2"));
+  CHECK(holds(refusal("[1,2]", "[1]"), "net 'wire': 'paths' must hold positions"));
+  CHECK(holds(refusal("\"cost\": 1", "\"cost\": 1.5"), "'cost' must hold a whole number"));
+  CHECK(holds(refusal("\"rows\"", "\"row\""), "'rows' is missing"));
+}
+
+TEST_CASE("no part of a result passes for a whole one") {
+  const std::string json = write_result(rich_grid(), PathStyle::cells);
+  for (std::size_t size = 0; size + 1 < json.size(); size += 7)
+    CHECK_THROWS_AS(read_result(json.substr(0, size)), InputError);
+  CHECK_THROWS_AS(read_result(std::string(200'000, '[')), InputError);
+}
+
+TEST_CASE("damaged results and tables are read or refused with an input error") {
+  Random random(1);
+  const std::string nets = write_summary_csv(rich_summaries()), boards = write_boards_csv(rich_summaries());
+  for (const BoardResult& result : rich_results()) {
+    const std::string json = write_result(result, PathStyle::cells);
+    for (int round = 0; round < 300; ++round) {
+      CHECK_NOTHROW(refusal_of([&] { read_result(damaged(json, random)); }));
+      CHECK_NOTHROW(refusal_of([&] { read_summaries(damaged(nets, random), boards); }));
+      CHECK_NOTHROW(refusal_of([&] { read_summaries(nets, damaged(boards, random)); }));
+    }
+  }
+}
+
+TEST_CASE("the tables guard and quote text and read back exactly") {
+  const std::vector<BoardSummary> boards = rich_summaries();
+  const std::string nets = write_summary_csv(boards);
+  CHECK(holds(nets, "\n'=caf\uFFFD.yaml,''a,routed,3,0,0,3,1,1,cell,,w"));
+  CHECK(holds(nets, ",\"'+5V, \"\"hot\"\"\n"));
+  CHECK(holds(nets, ",unrouted,,,,,2,1,cell,congestion,"));
+  CHECK(holds(nets, "\nc.yaml,,error,,,,,0,0,,'-bad\\nkey,\n"));
+  CHECK(holds(write_boards_csv(boards), "\nb.dsn,routed,pass,1,1,1,12.700,0,12.700,mm,,exclusive\n"));
+
+  CHECK(both_tables(read_summaries(nets, write_boards_csv(boards))) == both_tables(boards));
+  const auto from_windows = [](const std::string& text) {
+    return "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n");
+  };
+  CHECK(both_tables(read_summaries(from_windows(nets), from_windows(write_boards_csv(boards)))) ==
+        both_tables(boards));
+}
+
+TEST_CASE("tables load as a spreadsheet leaves them") {
+  const std::string nets =
+      "net,board,status,length,vias,bends,cost,connections,connected,unit,reason,note\n"
+      "+5V,\"z.dsn\",routed,12.7,0,0,13,1,1,mm,,mine\n,,,,,,,,,,,\nb,a.yaml,unrouted,,,,,1,0,cell,newer_"
+      "reason,";
+  const std::string boards =
+      "board,status,verdict,nets,connections,connected,length,vias,cost,unit,message\n"
+      "z.dsn,routed,pass,1,1,1,12.7,0,13,mm,\na.yaml,unrouted,fail,1,1,0,0,0,0,cell,\n\n";
+  const std::vector<BoardSummary> read = read_summaries(nets, boards);
+  REQUIRE(read.size() == 2);
+  CHECK(read[0].id == "a.yaml");
+  CHECK_FALSE(read[0].mode);
+  CHECK(read[1].nets.at(0).name == "+5V");
+  CHECK(read[1].nets.at(0).figures == Figures{12'700, 0, 0, 13'000, 1, 1});
+
+  const auto refusal = [&](const char* from, const char* to) {
+    return refusal_of([&] { read_summaries(nets, replaced(boards, from, to)); });
+  };
+  CHECK(holds(refusal(",", ";"), "separated by commas"));
+  CHECK(holds(refusal("12.7", "long"), "boards.csv:2: 'long' is no value for 'length'"));
+  CHECK(holds(refusal("a.yaml", "\xE9.yaml"), "boards.csv:3: this is not UTF-8"));
+  CHECK(holds(refusal("a.yaml", "b.yaml"), "summary.csv:4: the board 'a.yaml' is not in boards.csv"));
+  CHECK(holds(refusal("pass,1", "pass,2"), "take both files from one run"));
+}
+
+TEST_CASE("JUnit keeps failures and errors apart and holds no illegal character") {
+  const Comparison comparison{{{ChangeKind::missing_board, "gone.yaml", std::nullopt, "it has disappeared"}}};
+  const std::string xml = write_junit(rich_summaries(), &comparison);
+  for (const std::string& illegal : {"\0"s, "\x1b"s, "\uFFFF"s, "&#"s, "\xE9."s})
+    CHECK_FALSE(holds(xml, illegal));
+  pugi::xml_document document;
+  REQUIRE(document.load_string(xml.c_str()));
+  CHECK(document.select_nodes("/testsuites/testsuite[@tests=4][@failures=2][@errors=1]/testcase").size() ==
+        4);
+  CHECK(document.select_nodes("//testcase[@name='c.yaml']/error").size() == 1);
+  CHECK(document.select_nodes("//testcase[@name='b.dsn']/*").empty());
+  CHECK(document.select_nodes("//testcase/failure").size() == 2);
+}
+
+TEST_CASE("an annotation escapes its file and its message") {
+  CHECK(github_annotation("a,b:c%.yaml", {FailureKind::expect, "n", "100%: a,\nb", {3, 7}}) ==
+        "::error file=a%2Cb%3Ac%25.yaml,line=3,col=7,title=wirebatch expect::100%25: a,%0Ab\n");
+}
+
+TEST_CASE("a comparison keeps names as text and counts the rows that it leaves out") {
+  const Change change{ChangeKind::missing_net, "a|b\x1b.yaml", "n", "net '<b>*' has disappeared", Standing{}};
+  const Comparison comparison{{change, change, change}, 1, 0};
+  CHECK(holds(write_comparison(comparison, ComparisonFormat::markdown),
+              "| regression | a\\|b\\\\x1b.yaml | net '&lt;b>\\*' has disappeared |\n"));
+  CHECK(write_comparison(comparison, ComparisonFormat::table, 1) ==
+        "regression   a|b\\x1b.yaml  net '<b>*' has disappeared\nand 2 more\n"
+        "3 regressions, 0 improvements, 0 other changes; 0 of 1 board unchanged\n");
+}
+
+}  // namespace
+}  // namespace wb::test
