@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <iterator>
 
+#include "formats/lines.hpp"
 #include "model/text.hpp"
 
 namespace wb {
 namespace {
 
 constexpr std::size_t excerpt_reach = 60;  // Bytes of a long line shown on each side of the caret.
+constexpr std::size_t milestone_spacing = 1024;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
 
@@ -20,8 +22,13 @@ std::size_t character_start(std::string_view text, std::size_t offset) {
   return offset;
 }
 
-std::size_t line_start(std::string_view text, std::size_t offset) {
-  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+Place place_after(Place place, std::string_view text) {
+  for (auto end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    place = {place.line + 1, 1};
+    text.remove_prefix(end + 1);
+  }
+  place.column += static_cast<int>(character_count(text));
+  return place;
 }
 
 std::string from_utf16(std::string_view bytes, bool big_endian) {
@@ -72,9 +79,13 @@ void SourceText::mend_lone_returns() {
 }
 
 Place SourceText::place_at(std::size_t offset) const {
-  const std::string_view before = text_.substr(0, offset);
-  return {static_cast<int>(std::count(before.begin(), before.end(), '\n')) + 1,
-          static_cast<int>(character_count(before.substr(line_start(before, before.size())))) + 1};
+  offset = std::min(offset, text_.size());
+  const std::size_t milestone = offset / milestone_spacing;
+  while (milestones_.size() <= milestone) {
+    const std::size_t last = (milestones_.size() - 1) * milestone_spacing;
+    milestones_.push_back(place_after(milestones_.back(), text_.substr(last, milestone_spacing)));
+  }
+  return place_after(milestones_[milestone], text_.substr(milestone * milestone_spacing, offset % milestone_spacing));
 }
 
 Problem SourceText::problem_at(std::size_t offset, std::string message) const {

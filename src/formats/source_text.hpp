@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/error.hpp"
 
@@ -22,7 +23,7 @@ class SourceText {
   // Turns each CR that no LF follows into LF. Offsets stay the same.
   void mend_lone_returns();
 
-  // Offsets count bytes of text(). These take time in step with the offset: they are for errors.
+  // Offsets count bytes of text().
   Place place_at(std::size_t offset) const;
   Problem problem_at(std::size_t offset, std::string message) const;
   [[noreturn]] void fail(std::size_t offset, std::string message) const;
@@ -30,6 +31,7 @@ class SourceText {
  private:
   std::string converted_;
   std::string_view text_;
+  mutable std::vector<Place> milestones_{{1, 1}};  // Places at even distances, as far as was asked for.
 };
 
 // The number of characters in valid UTF-8.

@@ -1,0 +1,16 @@
+// A board's size, layers and obstacles.
+#pragma once
+
+#include "formats/board/keys.hpp"
+#include "formats/board/picture.hpp"
+#include "formats/board_reader.hpp"
+
+namespace wb {
+
+// Fills in the board's size and layers. Returns the ends that its pictures give.
+DrawnPins read_grid(yaml::Node root, const BoardKeys& keys, const ReadHooks& hooks, Board& board);
+
+// Why a board cannot have this size; nothing if it can.
+std::optional<std::string> why_too_large(std::int64_t rows, std::int64_t cols, int layers);
+
+}  // namespace wb

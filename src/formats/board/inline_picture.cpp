@@ -1,0 +1,132 @@
+// A picture's '#' is YAML's comment sign, so most of this file makes sure that no row was lost to one.
+#include "formats/board/inline_picture.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/lines.hpp"
+#include "formats/yaml/input.hpp"
+
+namespace wb {
+namespace {
+
+using yaml::Kind;
+using yaml::Node;
+using yaml::Style;
+
+struct Rows {
+  std::vector<std::string_view> texts;
+  bool in_source = true;  // Otherwise they are views of decoded text.
+};
+
+// The text of a scalar's rows: the source's own lines where they are the same but for indentation.
+Rows rows_of(Node scalar) {
+  Rows rows;
+  split_rows(scalar.text(), rows.texts);
+  if (scalar.text_is_in_source()) return rows;
+  std::vector<std::string_view> written;
+  std::string_view rest = lines_after(scalar.source().text(), scalar.offset());
+  const bool is_block = scalar.style() == Style::literal || scalar.style() == Style::folded;
+  while (is_block && written.size() < rows.texts.size() && !rest.empty()) split_rows(take_line(rest), written);
+  if (written == rows.texts) return {std::move(written), true};
+  rows.in_source = false;
+  return rows;
+}
+
+// `row` is a view of the source.
+void refuse_lost_row_under(const SourceText& source, std::string_view row) {
+  std::string_view rest = source.text().substr(end_in(source.text(), row));
+  const std::size_t next = rest.find_first_not_of("\"', \t\r");
+  if (next == std::string_view::npos || (rest[next] != '\n' && rest[next] != '#')) return;
+  take_line(rest);
+  const std::string_view under = trimmed(take_line(rest));
+  if (under.starts_with('#') && looks_like_row(under) && cell_count(under) == cell_count(row)) {
+    source.fail(start_in(source.text(), under),
+                "this looks like a row of the picture, but YAML reads it as a comment; indent it like the other "
+                "rows, or write words in it if it is a comment");
+  }
+}
+
+// Without quotes, ". . # ." is the row ". ." and a comment.
+void refuse_cut_row(const SourceText& source, std::string_view row) {
+  const std::string_view text = source.text();
+  const std::size_t next = text.find_first_not_of(" \t", end_in(text, row));
+  if (next == std::string_view::npos || text[next] != '#') return;
+  std::string_view rest = text.substr(next);
+  const std::string_view comment = take_line(rest);
+  if (looks_like_row(comment) && (cell_count(row) == 1 || row.find(' ') != std::string_view::npos))
+    source.fail(next, "YAML reads the rest of this row as a comment; put the row in quotes, or use 'map: |'");
+}
+
+void refuse_comments_in_rows(Node scalar, const Rows& rows) {
+  if (!rows.in_source || rows.texts.empty()) return;
+  if (scalar.style() == Style::plain) refuse_cut_row(scalar.source(), rows.texts.back());
+  refuse_lost_row_under(scalar.source(), rows.texts.back());
+}
+
+// In any style but `|`, YAML joins lines with a space, and a space between cells means nothing.
+void refuse_joined_rows(const yaml::Field& map, const Rows& rows, bool has_one_row) {
+  if (rows.texts.size() != 1 || has_one_row) return;
+  const bool joined = !rows.in_source && rows.texts.front().find(' ') != std::string_view::npos;
+  const bool under_comment =
+      map.value.style() == Style::plain && map.value.place().line > map.key.place().line + 1;
+  if (joined || under_comment) {
+    map.key.fail("YAML reads the lines of this picture as one row; write 'map: |' to keep them apart, or add "
+                 "'rows: 1' if it is one row");
+  }
+}
+
+[[noreturn]] void refuse_fault(Node scalar, const Rows& rows, std::size_t index, const PictureFault& fault) {
+  const SourceText& source = scalar.source();
+  if (rows.in_source) source.fail(start_in(source.text(), rows.texts[index]) + fault.byte, fault.message);
+  scalar.fail(fmt::format("row {} of the picture: {}", fault.row + 1, fault.message));
+}
+
+// The scalars that hold the rows: the value itself, or the items of its list.
+template <typename Visit>
+void for_each_part(const yaml::Field& map, Visit&& visit) {
+  if (map.value.kind() != Kind::list) return visit(map.value);
+  for (const Node item : map.value) visit(item);
+}
+
+void require_row_text(const yaml::Field& map, Node part) {
+  if (part.kind() == Kind::scalar && part.style() != Style::tagged) return;
+  if (part.kind() != Kind::null)
+    part.fail(fmt::format("a picture is block text or a list of row strings, not {}", yaml::described(part)));
+  if (map.is_empty()) map.fail("the picture is empty; write 'map: |' and indent the rows under it");
+  // An empty item has the mark of what follows it.
+  const std::size_t dash = part.source().text().rfind("- #", part.offset());
+  part.source().fail(dash != std::string_view::npos && dash >= map.value.offset() ? dash + 2 : part.offset(),
+                     "this row is empty, since YAML reads a '#' at its start as a comment; put the row in quotes");
+}
+
+}  // namespace
+
+DrawnPins draw_inline_picture(const yaml::Field& map, bool has_one_row, const Canvas& canvas) {
+  std::vector<std::string_view> all_rows;
+  for_each_part(map, [&](Node part) {
+    require_row_text(map, part);
+    const Rows rows = rows_of(part);
+    refuse_comments_in_rows(part, rows);
+    if (map.value.kind() == Kind::scalar) refuse_joined_rows(map, rows, has_one_row);
+    all_rows.insert(all_rows.end(), rows.texts.begin(), rows.texts.end());
+  });
+  if (all_rows.empty()) map.key.fail("the picture is empty; indent its rows under 'map: |'");
+  try {
+    return draw_rows(all_rows, Alphabet::board, canvas);
+  } catch (const PictureFault& fault) {
+    std::size_t index = fault.row;
+    for_each_part(map, [&](Node part) {
+      const Rows rows = rows_of(part);
+      if (index < rows.texts.size()) refuse_fault(part, rows, index, fault);
+      index -= rows.texts.size();
+    });
+    map.fail(fault.message);
+  }
+}
+
+void refuse_lost_rows(const SourceText& source) {
+  for (const yaml::LiftedBlock& block : yaml::find_picture_blocks(source.text()))
+    refuse_lost_row_under(source, trimmed(block.rows.substr(line_start(block.rows, block.rows.size()))));
+}
+
+}  // namespace wb

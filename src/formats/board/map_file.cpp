@@ -1,0 +1,70 @@
+#include "formats/board/map_file.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/board/png_picture.hpp"
+#include "formats/lines.hpp"
+#include "formats/numbers.hpp"
+#include "formats/source_text.hpp"
+
+namespace wb {
+namespace {
+
+struct MovingAiHeader {
+  std::int64_t height = 0;
+  std::int64_t width = 0;
+};
+
+[[noreturn]] void refuse(const SourceText& source, std::string_view part, std::string message) {
+  throw InputError(std::move(message), source.place_at(start_in(source.text(), part)));
+}
+
+// Removes the header from `rest`, which starts after its "type" line.
+MovingAiHeader take_header(const SourceText& source, std::string_view& rest) {
+  MovingAiHeader header;
+  while (true) {
+    const std::string_view key = take_word(rest);
+    if (is_keyword(key, "map") && header.height > 0 && header.width > 0) return header;
+    std::int64_t& side = is_keyword(key, "height") ? header.height : header.width;
+    const bool expected = side == 0 && (is_keyword(key, "height") || is_keyword(key, "width"));
+    side = parse_whole_number(take_word(rest)).value_or(0);
+    if (!expected || side < 1)
+      refuse(source, key, "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'");
+  }
+}
+
+DrawnPins draw_text(const SourceText& source, std::string_view text, Alphabet alphabet, const Canvas& canvas) {
+  std::vector<std::string_view> rows;
+  split_rows(text, rows);
+  if (rows.empty()) throw InputError("the picture is empty");
+  try {
+    return draw_rows(rows, alphabet, canvas);
+  } catch (const PictureFault& fault) {
+    refuse(source, rows[fault.row].substr(fault.byte), fault.message);
+  }
+}
+
+}  // namespace
+
+DrawnPins draw_map_file(std::string_view bytes, const Canvas& canvas) {
+  if (is_png(bytes)) {
+    draw_png(bytes, canvas);
+    return {};
+  }
+  SourceText source(bytes);
+  source.mend_lone_returns();
+  std::string_view rest = source.text();
+  if (!is_keyword(take_word(rest), "type")) return draw_text(source, source.text(), Alphabet::board, canvas);
+
+  take_line(rest);
+  const MovingAiHeader header = take_header(source, rest);
+  return draw_text(source, rest, Alphabet::moving_ai, [&](std::int64_t rows, std::int64_t cols) -> BitGrid& {
+    if (rows != header.height || cols != header.width) {
+      throw InputError(fmt::format("the map has {} rows of {} cells, but its header says {} of {}", rows, cols,
+                                   header.height, header.width));
+    }
+    return canvas(rows, cols);
+  });
+}
+
+}  // namespace wb

@@ -1,0 +1,156 @@
+#include "formats/board/nets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "formats/board/positions.hpp"
+#include "formats/lines.hpp"
+#include "model/limits.hpp"
+
+namespace wb {
+namespace {
+
+using yaml::Node;
+using Key = BoardKeys::Key;
+
+constexpr std::int64_t any_count = std::numeric_limits<std::int64_t>::max();
+
+auto net_keys(Node net) { return yaml::fields_of(net, "a net", {"name", "pins", "expect"}); }
+
+Node item_at(Node list, std::size_t index) {
+  auto item = list.begin();
+  while (index-- > 0) ++item;
+  return *item;
+}
+
+Net read_net(Node node, std::size_t index, const Board& board) {
+  const auto [name, pins, expect] = net_keys(node);
+  Net net{name ? yaml::text_of(*name) : fmt::format("net{}", index + 1)};
+  if (trimmed(net.name).empty())
+    name->fail("the net's name is empty; remove the key, or put the name in quotes if it starts with '#' or '&'");
+  const auto list = yaml::list_of(pins, "[[1, 1], [4, 6]]");
+  if (list) {
+    net.pins.reserve(list->size());
+    for (const Node pin : *list) net.pins.push_back(read_position(pin, board));
+  }
+  if (net.pins.size() < 2) {
+    (pins ? pins->key : node).fail(fmt::format("net {} needs two or more 'pins', and has {}", quoted_text(net.name),
+                                               net.pins.size()));
+  }
+  net.expect = read_expectation(expect, BoardKind::grid);
+  net.place = node.place();
+  return net;
+}
+
+void refuse_repeated_names(Node list, const std::vector<Net>& nets) {
+  std::vector<std::pair<std::string_view, std::size_t>> names;
+  names.reserve(nets.size());
+  for (const Net& net : nets) names.emplace_back(net.name, names.size());
+  std::ranges::sort(names);
+  const auto first = std::ranges::adjacent_find(names, {}, [](const auto& named) { return named.first; });
+  if (first == names.end()) return;
+  const Node second = item_at(list, std::next(first)->second);
+  const Key name = net_keys(second)[0];
+  (name ? name->value : second)
+      .fail(fmt::format("the net on line {} is named {} too{}; give each net its own name", nets[first->second].place.line,
+                        quoted_text(first->first), name ? "" : ", which is this net's name by its place"));
+}
+
+void refuse_shared_pins(Node list, const std::vector<Net>& nets, int layer_count) {
+  struct Pin {
+    Position at;
+    std::uint32_t net = 0;
+    std::uint32_t index = 0;
+    auto operator<=>(const Pin&) const = default;
+  };
+  std::vector<Pin> pins;
+  for (std::uint32_t net = 0; net < nets.size(); ++net) {
+    for (std::uint32_t index = 0; index < nets[net].pins.size(); ++index) pins.push_back({nets[net].pins[index], net, index});
+  }
+  std::ranges::sort(pins);  // At one place, through pins come first.
+  const Pin* holder = nullptr;
+  for (const Pin& pin : pins) {
+    if (holder == nullptr || holder->at.row != pin.at.row || holder->at.col != pin.at.col ||
+        (holder->at.layer != every_layer && holder->at.layer != pin.at.layer)) {
+      holder = &pin;
+    }
+    if (holder->net == pin.net) continue;
+    const auto [earlier, later] = holder->net < pin.net ? std::pair(*holder, pin) : std::pair(pin, *holder);
+    item_at(net_keys(item_at(list, later.net))[1]->value, later.index)
+        .fail(fmt::format("nets {} and {} both have a pin at {}; join them into one net, move a pin, or set "
+                          "'mode: independent'", quoted_text(nets[earlier.net].name), quoted_text(nets[later.net].name),
+                          position_text(pin.at, layer_count)));
+  }
+}
+
+std::vector<Net> read_listed_nets(Node list, const Board& board) {
+  if (list.size() > limits::nets) list.fail(too_many_nets_message());
+  std::vector<Net> nets;
+  nets.reserve(list.size());
+  for (const Node net : list) nets.push_back(read_net(net, nets.size(), board));
+  refuse_repeated_names(list, nets);
+  if (board.mode == Mode::exclusive) refuse_shared_pins(list, nets, board.layer_count());
+  return nets;
+}
+
+// From the key or from the picture. Where both give it, they must agree.
+std::optional<Position> read_end(const Key& key, std::optional<Position> drawn, char letter, const Board& board) {
+  if (!key) return drawn;
+  const Position written = read_position(*key, board);
+  if (drawn && (drawn->row != written.row || drawn->col != written.col ||
+                (drawn->layer != written.layer && drawn->layer != every_layer && written.layer != every_layer))) {
+    key->fail(fmt::format("the picture has its '{}' at {}; remove that or '{}'", letter,
+                          position_text(*drawn, board.layer_count()), key->name));
+  }
+  return drawn && written.layer == every_layer ? drawn : written;
+}
+
+Net read_wire(Node root, const BoardKeys& keys, const DrawnPins& drawn, const Board& board) {
+  const auto start = read_end(keys.start, drawn.start, 'S', board);
+  const auto end = read_end(keys.end, drawn.end, 'E', board);
+  const Key& key = keys.start ? keys.start : keys.end ? keys.end : keys.map ? keys.map : keys.nets;
+  const Node anchor = key ? key->key : root;
+  if (!start && !end)
+    (keys.nets ? keys.nets->key : root).fail("the board has nothing to route; give 'start' and 'end', or 'nets'");
+  if (!start) anchor.fail("'start' is missing; give it as [row, col], or draw an S in the picture");
+  if (!end) anchor.fail("'end' is missing; give it as [row, col], or draw an E in the picture");
+  return {"wire", {*start, *end}, {}, anchor.place()};
+}
+
+}  // namespace
+
+std::vector<Net> read_nets(Node root, const BoardKeys& keys, const DrawnPins& drawn, const Board& board) {
+  const auto list = yaml::list_of(keys.nets, "[{name: clk, pins: [[1, 1], [4, 6]]}]");
+  if (!list) return {read_wire(root, keys, drawn, board)};
+  if (const Key& end = keys.start ? keys.start : keys.end)
+    end->key.fail(fmt::format("'{}' cannot go with 'nets'; list this wire among the nets", end->name));
+  if (drawn.start || drawn.end)
+    keys.nets->key.fail("'nets' cannot go with an S or E in the picture; list that wire among the nets");
+  return read_listed_nets(*list, board);
+}
+
+Expectation read_expectation(const Key& expect, BoardKind kind) {
+  if (!expect) return {};
+  const auto [status, length, max_length, max_vias] =
+      yaml::fields_of(expect->value, "'expect'", {"status", "length", "max_length", "max_vias"});
+  Expectation expectation{.place = expect->key.place()};
+  if (status) {
+    const std::array names{name_of(Status::routed), name_of(Status::unreachable), name_of(Status::unrouted)};
+    expectation.status = status_named(names[yaml::keyword_of(*status, names)]);
+  }
+  if (length) {
+    expectation.length =
+        kind == BoardKind::pcb ? yaml::amount_of(*length) : static_cast<double>(yaml::whole_number(*length, 0, any_count));
+  }
+  if (max_length) expectation.max_length = yaml::amount_of(*max_length);
+  if (max_vias) expectation.max_vias = yaml::whole_number(*max_vias, 0, any_count);
+  return expectation;
+}
+
+std::string too_many_nets_message() {
+  return fmt::format("the board has more nets than the limit of {}", limits::nets);
+}
+
+}  // namespace wb

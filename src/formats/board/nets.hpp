@@ -1,0 +1,18 @@
+// A board's nets and expectations.
+#pragma once
+
+#include "formats/board/keys.hpp"
+#include "formats/board/picture.hpp"
+#include "model/board.hpp"
+#include "model/result.hpp"
+
+namespace wb {
+
+// The board has its size and mode already.
+std::vector<Net> read_nets(yaml::Node root, const BoardKeys& keys, const DrawnPins& drawn, const Board& board);
+
+Expectation read_expectation(const std::optional<yaml::Field>& expect, BoardKind kind);
+
+std::string too_many_nets_message();
+
+}  // namespace wb

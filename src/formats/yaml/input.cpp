@@ -1,0 +1,165 @@
+#include "formats/yaml/input.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <utility>
+
+#include "formats/lines.hpp"
+#include "formats/yaml/errors.hpp"
+
+namespace wb::yaml {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool is_comment_or_blank(std::string_view text) {
+  text = trimmed(text);
+  return text.empty() || text.starts_with('#');
+}
+
+// For a line such as "  - map: |-  # top", the view from the '|' on.
+std::optional<std::string_view> block_indicator(std::string_view from_key) {
+  if (!is_keyword(take_word(from_key), "map:")) return std::nullopt;
+  const std::string_view indicator = take_word(from_key);
+  if (indicator != "|" && indicator != "|-" && indicator != "|+") return std::nullopt;
+  return is_comment_or_blank(from_key) ? std::optional(indicator) : std::nullopt;
+}
+
+// Removes from `rest` the lines of a block under a key in `key_column`, and returns them.
+std::string_view take_block(std::string_view& rest, std::size_t key_column) {
+  std::string_view block;
+  std::size_t block_indent = key_column + 1;
+  for (std::string_view ahead = rest; !ahead.empty();) {
+    const std::string_view line = take_line(ahead);
+    const std::size_t indent = indent_of(line);
+    if (indent == line.size()) continue;
+    if (indent < block_indent) break;
+    if (block.empty()) block_indent = indent;
+    block = {block.empty() ? line.begin() + indent : block.begin(), line.end()};
+    rest = ahead;
+  }
+  return block;
+}
+
+// The value of an escape such as \ud83d at the start of the text; otherwise 0.
+unsigned escaped_unit(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  return unit;
+}
+
+}  // namespace
+
+std::vector<LiftedBlock> find_picture_blocks(std::string_view text) {
+  std::vector<LiftedBlock> blocks;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    const std::size_t key_column = line.find_first_not_of("- ");
+    if (key_column == npos || lower_case(line[key_column]) != 'm') continue;
+    const auto indicator = block_indicator(line.substr(key_column));
+    if (!indicator) continue;
+    const std::string_view rows = take_block(rest, key_column);
+    if (!rows.empty()) blocks.push_back({start_in(text, *indicator), rows});
+  }
+  return blocks;
+}
+
+std::size_t opening_brace(std::string_view text) {
+  bool started = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (is_comment_or_blank(line)) continue;
+    if (line == "---" && !std::exchange(started, true)) continue;
+    return trimmed(line).starts_with('{') ? start_in(text, trimmed(line)) : npos;
+  }
+  return npos;
+}
+
+Input::Input(const SourceText& source, const std::vector<LiftedBlock>& lifted) : source_(source) {
+  const std::string_view text = source.text();
+  if (const std::size_t brace = opening_brace(text); brace != npos) {
+    replace(0, brace, "--- ");  // After this the braces cannot be a key, so yaml-cpp streams what is in them.
+    join_surrogate_pairs();
+  } else {
+    for (const LiftedBlock& block : lifted)
+      replace(start_in(text, block.rows), end_in(text, block.rows), std::string(LiftedBlock::stand_in));
+  }
+  replace(text.size(), text.size(), "\n#");  // Without it, a quote that is never closed passes unnoticed.
+}
+
+void Input::replace(std::size_t from, std::size_t to, std::string replacement) {
+  if (from > source_used_) pieces_.push_back({size_, source_used_, from - source_used_, {}});
+  size_ += from - source_used_;
+  const std::size_t size = replacement.size();
+  pieces_.push_back({size_, from, size, std::move(replacement)});
+  size_ += size;
+  source_used_ = to;
+}
+
+// JSON writes a character past U+FFFF as two escapes, which yaml-cpp refuses.
+void Input::join_surrogate_pairs() {
+  const std::string_view text = source_.text();
+  for (std::size_t at = text.find('\\', source_used_); at != npos; at = text.find('\\', at + 2)) {
+    const unsigned high = escaped_unit(text.substr(at));
+    if ((high & 0xfc00) != 0xd800) continue;
+    const unsigned low = escaped_unit(text.substr(at + 6));
+    if ((low & 0xfc00) != 0xdc00) continue;
+    replace(at, at + 12, fmt::format("\\U{:08x}", 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff)));
+  }
+}
+
+std::size_t Input::source_offset(int position) const {
+  const std::size_t wanted = std::max(position, 0);
+  const Piece& piece = *std::prev(std::partition_point(
+      pieces_.begin(), pieces_.end(), [&](const Piece& candidate) { return candidate.position <= wanted; }));
+  return piece.offset + (piece.replacement.empty() ? wanted - piece.position : 0);
+}
+
+Input::int_type Input::underflow() {
+  chunk_position_ = position_;
+  std::size_t filled = 0;
+  while (filled < chunk_.size() && next_piece_ < pieces_.size()) {
+    const Piece& piece = pieces_[next_piece_];
+    const std::string_view bytes =
+        piece.replacement.empty() ? source_.text().substr(piece.offset, piece.size) : piece.replacement;
+    const std::size_t copied = bytes.copy(&chunk_[filled], chunk_.size() - filled, position_ - piece.position);
+    filled += copied;
+    position_ += copied;
+    if (position_ == piece.position + piece.size) ++next_piece_;
+  }
+  if (filled == 0) return traits_type::eof();
+  refuse_end_marks({chunk_.data(), filled});
+  bound_held_tokens({chunk_.data(), filled});
+  setg(chunk_.data(), chunk_.data(), chunk_.data() + filled);
+  return traits_type::to_int_type(chunk_.front());
+}
+
+// yaml-cpp takes byte 4 for the end of the file, and guesses an encoding from a byte 0.
+void Input::refuse_end_marks(std::string_view chunk) const {
+  const std::size_t at = std::min(chunk.find('\0'), chunk.find('\4'));
+  if (at == npos) return;
+  source_.fail(source_offset(static_cast<int>(chunk_position_ + at)),
+               fmt::format("the control character {} is not text; save the file as UTF-8",
+                           quoted_character(chunk, at)));
+}
+
+void Input::bound_held_tokens(std::string_view chunk) {
+  if (!std::exchange(held_.stalled, true)) return;
+  for (const char byte : chunk) {
+    const bool opens = byte == '[' || byte == '{';
+    held_.marks += opens || byte == ',';
+    held_.depth += opens - (byte == ']' || byte == '}');
+  }
+  const std::size_t offset = source_offset(static_cast<int>(chunk_position_));
+  if (held_.depth > held_depth_limit) source_.fail(offset, nesting_message());
+  if (held_.marks > held_marks_limit) {
+    source_.fail(offset, fmt::format("brackets that start a line or a list item hold more than the limit of {} "
+                                     "commas and brackets; start them right after their key, as in 'pins: ['",
+                                     held_marks_limit));
+  }
+}
+
+}  // namespace wb::yaml
