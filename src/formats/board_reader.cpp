@@ -24,7 +24,7 @@ using Key = BoardKeys::Key;
 
 yaml::Document parse_board_text(const SourceText& source, const ReadHooks& hooks) {
   try {
-    return yaml::parse(source, hooks.before_allocating);
+    return yaml::parse(source, hooks);
   } catch (const InputError&) {
     refuse_lost_rows(source);  // The rows under a lost one are what the parser stumbles over.
     throw;
@@ -33,8 +33,10 @@ yaml::Document parse_board_text(const SourceText& source, const ReadHooks& hooks
 
 void refuse_newer_version(Node version) {
   if (version.kind() != Kind::scalar || parse_number(version.text()).value_or(0) <= format_version) return;
-  version.fail(fmt::format("the board is in format version {} and this program reads version {}; it needs a newer "
-                           "wirebatch", trimmed(version.text()), format_version));
+  version.fail(
+      fmt::format("the board is in format version {} and this program reads version {}; it needs a newer "
+                  "wirebatch",
+                  trimmed(version.text()), format_version));
 }
 
 BoardKeys read_keys(Node root) {
@@ -48,9 +50,10 @@ BoardKeys read_keys(Node root) {
       if (key.kind() == Kind::scalar && is_keyword(key.text(), "version")) refuse_newer_version(value);
     }
   }
-  const auto fields = yaml::fields_of(root, "a board",
-                                      {"rows", "cols", "layers", "map", "map_file", "obstacles", "start", "end", "nets", "mode",
-                                       "costs", "expect", "version", "name", "description", "pcb_file", "edge_clearance"});
+  const auto fields = yaml::fields_of(
+      root, "a board",
+      {"rows", "cols", "layers", "map", "map_file", "obstacles", "start", "end", "nets", "mode", "costs",
+       "expect", "version", "name", "description", "pcb_file", "edge_clearance"});
   const BoardKeys keys = std::apply([](const auto&... field) { return BoardKeys{field...}; }, fields);
   if (keys.version) {
     refuse_newer_version(keys.version->value);
@@ -65,7 +68,8 @@ std::vector<CostRegion> read_regions(Node list, const Board& board) {
   std::vector<CostRegion> regions;
   regions.reserve(list.size());
   for (const Node region : list) {
-    const auto [from, to, layer, extra] = yaml::fields_of(region, "a region", {"from", "to", "layer", "extra"});
+    const auto [from, to, layer, extra] =
+        yaml::fields_of(region, "a region", {"from", "to", "layer", "extra"});
     const Rectangle area = read_rectangle(region, {from, to, layer}, board);
     if (!extra) region.fail("'extra' is missing; it is what each cell of the region adds to a wire's cost");
     regions.push_back({area, yaml::whole_number(*extra, 0, limits::cost)});
@@ -94,7 +98,8 @@ Mode read_mode(const Key& key) {
 }
 
 Board read_grid_board(Node root, const BoardKeys& keys, const ReadHooks& hooks) {
-  if (keys.edge_clearance) keys.edge_clearance->key.fail("'edge_clearance' goes with 'pcb_file' only; remove it");
+  if (keys.edge_clearance)
+    keys.edge_clearance->key.fail("'edge_clearance' goes with 'pcb_file' only; remove it");
   Board board;
   const DrawnPins drawn = read_grid(root, keys, hooks, board);
   board.name = free_text(keys.name);
@@ -107,9 +112,11 @@ Board read_grid_board(Node root, const BoardKeys& keys, const ReadHooks& hooks) 
 }
 
 PcbReference read_pcb_reference(const BoardKeys& keys) {
-  for (const Key& key : {keys.rows, keys.cols, keys.layers, keys.map, keys.map_file, keys.obstacles, keys.start,
-                         keys.end, keys.nets, keys.mode, keys.costs}) {
-    if (key) key->key.fail(fmt::format("'{}' is for grid boards and cannot go with 'pcb_file'; remove one", key->name));
+  for (const Key& key : {keys.rows, keys.cols, keys.layers, keys.map, keys.map_file, keys.obstacles,
+                         keys.start, keys.end, keys.nets, keys.mode, keys.costs}) {
+    if (key)
+      key->key.fail(
+          fmt::format("'{}' is for grid boards and cannot go with 'pcb_file'; remove one", key->name));
   }
   return {free_text(keys.name),
           free_text(keys.description),

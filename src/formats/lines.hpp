@@ -42,13 +42,21 @@ inline std::string_view lines_after(std::string_view text, std::size_t offset) {
   return text;
 }
 
-inline std::size_t indent_of(std::string_view line) { return std::min(line.find_first_not_of(' '), line.size()); }
+inline std::size_t indent_of(std::string_view line) {
+  return std::min(line.find_first_not_of(' '), line.size());
+}
 
 // Where `part`, a view of `text`, starts and ends in it.
-inline std::size_t start_in(std::string_view text, std::string_view part) { return part.data() - text.data(); }
-inline std::size_t end_in(std::string_view text, std::string_view part) { return start_in(text, part) + part.size(); }
+inline std::size_t start_in(std::string_view text, std::string_view part) {
+  return part.data() - text.data();
+}
+inline std::size_t end_in(std::string_view text, std::string_view part) {
+  return start_in(text, part) + part.size();
+}
 
-inline char lower_case(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
+inline char lower_case(char byte) {
+  return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte;
+}
 
 // Whether `text` is `keyword`, which is in lower case, in any letter case.
 inline bool is_keyword(std::string_view text, std::string_view keyword) {

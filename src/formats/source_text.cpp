@@ -85,7 +85,8 @@ Place SourceText::place_at(std::size_t offset) const {
     const std::size_t last = (milestones_.size() - 1) * milestone_spacing;
     milestones_.push_back(place_after(milestones_.back(), text_.substr(last, milestone_spacing)));
   }
-  return place_after(milestones_[milestone], text_.substr(milestone * milestone_spacing, offset % milestone_spacing));
+  return place_after(milestones_[milestone],
+                     text_.substr(milestone * milestone_spacing, offset % milestone_spacing));
 }
 
 Problem SourceText::problem_at(std::size_t offset, std::string message) const {

@@ -25,23 +25,28 @@ int read_layer_count(const Key& layers) {
   if (!layers) return 1;
   if (layers->value.kind() == Kind::mapping)
     layers->fail("'layers' is a count or a list; start each layer with '- '");
-  if (layers->value.kind() != Kind::list) return static_cast<int>(yaml::whole_number(*layers, 1, limits::layers));
+  if (layers->value.kind() != Kind::list)
+    return static_cast<int>(yaml::whole_number(*layers, 1, limits::layers));
   const std::size_t count = layers->value.size();
   if (count == 0) layers->fail("'layers' is an empty list; a board has at least one layer");
   if (count > limits::layers)
-    layers->key.fail(fmt::format("the board has {} layers, which is past the limit of {}", count, limits::layers));
+    layers->key.fail(
+        fmt::format("the board has {} layers, which is past the limit of {}", count, limits::layers));
   return static_cast<int>(count);
 }
 
 // The same end drawn on every layer is a through pin.
-std::optional<Position> drawn_end(const std::vector<std::pair<Position, Node>>& drawn, char letter, int layers) {
+std::optional<Position> drawn_end(const std::vector<std::pair<Position, Node>>& drawn, char letter,
+                                  int layers) {
   if (drawn.empty()) return std::nullopt;
   Position end = drawn.front().first;
   const bool through = end.layer == every_layer || std::ssize(drawn) == layers;
   for (const auto& [other, key] : std::span(drawn).subspan(1)) {
     if (!through || other.row != end.row || other.col != end.col) {
-      key.fail(fmt::format("this picture has an '{}' and so has the one on line {}; draw it once, or at the same "
-                           "cell of every layer", letter, drawn.front().second.place().line));
+      key.fail(
+          fmt::format("this picture has an '{}' and so has the one on line {}; draw it once, or at the same "
+                      "cell of every layer",
+                      letter, drawn.front().second.place().line));
     }
     end.layer = every_layer;
   }
@@ -105,7 +110,8 @@ class GridReader {
     } catch (const InputError& error) {
       if (in_canvas) throw;
       const Place place = error.problem().place;
-      const std::string where = place.line == 0 ? "" : fmt::format(", line {}, column {}", place.line, place.column);
+      const std::string where =
+          place.line == 0 ? "" : fmt::format(", line {}, column {}", place.line, place.column);
       map_file.fail(fmt::format("map_file '{}'{}: {}", printable(name), where, error.what()));
     }
   }
@@ -116,21 +122,22 @@ class GridReader {
       if (cols_ && *cols_ != cols) refuse_side(*keys_.cols, *cols_, cols);
       allocate(key, rows, cols);
     } else if (rows != board_.rows || cols != board_.cols) {
-      key.fail(fmt::format("this picture is {} by {} and the one before it {} by {}; give all pictures one size",
-                           rows, cols, board_.rows, board_.cols));
+      key.fail(
+          fmt::format("this picture is {} by {} and the one before it {} by {}; give all pictures one size",
+                      rows, cols, board_.rows, board_.cols));
     }
   }
 
   [[noreturn]] static void refuse_side(const Field& side, std::int64_t stated, std::int64_t drawn) {
-    side.fail(fmt::format("{0} says {1} and the picture has {2}; mend the picture, or remove '{0}'", side.name,
-                          stated, drawn));
+    side.fail(fmt::format("{0} says {1} and the picture has {2}; mend the picture, or remove '{0}'",
+                          side.name, stated, drawn));
   }
 
   void allocate_stated_size(Node root) {
     if (rows_ && cols_) return allocate(keys_.rows->value, *rows_, *cols_);
     if (!rows_ && !cols_) root.fail("the board has no size; give 'rows' and 'cols', a 'map' or a 'map_file'");
-    (rows_ ? keys_.rows : keys_.cols)->key.fail(
-        fmt::format("'{}' is missing; give both 'rows' and 'cols'", rows_ ? "cols" : "rows"));
+    (rows_ ? keys_.rows : keys_.cols)
+        ->key.fail(fmt::format("'{}' is missing; give both 'rows' and 'cols'", rows_ ? "cols" : "rows"));
   }
 
   void allocate(Node cause, std::int64_t rows, std::int64_t cols) {
@@ -168,15 +175,16 @@ void read_obstacles(Node list, Board& board) {
 
 DrawnPins read_grid(Node root, const BoardKeys& keys, const ReadHooks& hooks, Board& board) {
   const DrawnPins pins = GridReader(keys, hooks, board).read(root);
-  if (const auto obstacles = yaml::list_of(keys.obstacles, "[[1, 6], [2, 3]]")) read_obstacles(*obstacles, board);
+  if (const auto obstacles = yaml::list_of(keys.obstacles, "[[1, 6], [2, 3]]"))
+    read_obstacles(*obstacles, board);
   return pins;
 }
 
 std::optional<std::string> why_too_large(std::int64_t rows, std::int64_t cols, int layers) {
   if (rows <= limits::cells / layers / cols) return std::nullopt;
   const std::string on_layers = layers == 1 ? "" : fmt::format(" on {} layers", layers);
-  return fmt::format("a board of {} by {} cells{} is past the limit of {} (2^30) cells", rows, cols, on_layers,
-                     limits::cells);
+  return fmt::format("a board of {} by {} cells{} is past the limit of {} (2^30) cells", rows, cols,
+                     on_layers, limits::cells);
 }
 
 }  // namespace wb

@@ -26,7 +26,8 @@ Rows rows_of(Node scalar) {
   std::vector<std::string_view> written;
   std::string_view rest = lines_after(scalar.source().text(), scalar.offset());
   const bool is_block = scalar.style() == Style::literal || scalar.style() == Style::folded;
-  while (is_block && written.size() < rows.texts.size() && !rest.empty()) split_rows(take_line(rest), written);
+  while (is_block && written.size() < rows.texts.size() && !rest.empty())
+    split_rows(take_line(rest), written);
   if (written == rows.texts) return {std::move(written), true};
   rows.in_source = false;
   return rows;
@@ -40,9 +41,10 @@ void refuse_lost_row_under(const SourceText& source, std::string_view row) {
   take_line(rest);
   const std::string_view under = trimmed(take_line(rest));
   if (under.starts_with('#') && looks_like_row(under) && cell_count(under) == cell_count(row)) {
-    source.fail(start_in(source.text(), under),
-                "this looks like a row of the picture, but YAML reads it as a comment; indent it like the other "
-                "rows, or write words in it if it is a comment");
+    source.fail(
+        start_in(source.text(), under),
+        "this looks like a row of the picture, but YAML reads it as a comment; indent it like the other "
+        "rows, or write words in it if it is a comment");
   }
 }
 
@@ -70,8 +72,9 @@ void refuse_joined_rows(const yaml::Field& map, const Rows& rows, bool has_one_r
   const bool under_comment =
       map.value.style() == Style::plain && map.value.place().line > map.key.place().line + 1;
   if (joined || under_comment) {
-    map.key.fail("YAML reads the lines of this picture as one row; write 'map: |' to keep them apart, or add "
-                 "'rows: 1' if it is one row");
+    map.key.fail(
+        "YAML reads the lines of this picture as one row; write 'map: |' to keep them apart, or add "
+        "'rows: 1' if it is one row");
   }
 }
 
@@ -95,8 +98,9 @@ void require_row_text(const yaml::Field& map, Node part) {
   if (map.is_empty()) map.fail("the picture is empty; write 'map: |' and indent the rows under it");
   // An empty item has the mark of what follows it.
   const std::size_t dash = part.source().text().rfind("- #", part.offset());
-  part.source().fail(dash != std::string_view::npos && dash >= map.value.offset() ? dash + 2 : part.offset(),
-                     "this row is empty, since YAML reads a '#' at its start as a comment; put the row in quotes");
+  part.source().fail(
+      dash != std::string_view::npos && dash >= map.value.offset() ? dash + 2 : part.offset(),
+      "this row is empty, since YAML reads a '#' at its start as a comment; put the row in quotes");
 }
 
 }  // namespace

@@ -29,11 +29,13 @@ MovingAiHeader take_header(const SourceText& source, std::string_view& rest) {
     const bool expected = side == 0 && (is_keyword(key, "height") || is_keyword(key, "width"));
     side = parse_whole_number(take_word(rest)).value_or(0);
     if (!expected || side < 1)
-      refuse(source, key, "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'");
+      refuse(source, key,
+             "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'");
   }
 }
 
-DrawnPins draw_text(const SourceText& source, std::string_view text, Alphabet alphabet, const Canvas& canvas) {
+DrawnPins draw_text(const SourceText& source, std::string_view text, Alphabet alphabet,
+                    const Canvas& canvas) {
   std::vector<std::string_view> rows;
   split_rows(text, rows);
   if (rows.empty()) throw InputError("the picture is empty");
@@ -60,8 +62,8 @@ DrawnPins draw_map_file(std::string_view bytes, const Canvas& canvas) {
   const MovingAiHeader header = take_header(source, rest);
   return draw_text(source, rest, Alphabet::moving_ai, [&](std::int64_t rows, std::int64_t cols) -> BitGrid& {
     if (rows != header.height || cols != header.width) {
-      throw InputError(fmt::format("the map has {} rows of {} cells, but its header says {} of {}", rows, cols,
-                                   header.height, header.width));
+      throw InputError(fmt::format("the map has {} rows of {} cells, but its header says {} of {}", rows,
+                                   cols, header.height, header.width));
     }
     return canvas(rows, cols);
   });

@@ -29,15 +29,17 @@ Net read_net(Node node, std::size_t index, const Board& board) {
   const auto [name, pins, expect] = net_keys(node);
   Net net{name ? yaml::text_of(*name) : fmt::format("net{}", index + 1)};
   if (trimmed(net.name).empty())
-    name->fail("the net's name is empty; remove the key, or put the name in quotes if it starts with '#' or '&'");
+    name->fail(
+        "the net's name is empty; remove the key, or put the name in quotes if it starts with '#' or '&'");
   const auto list = yaml::list_of(pins, "[[1, 1], [4, 6]]");
   if (list) {
     net.pins.reserve(list->size());
     for (const Node pin : *list) net.pins.push_back(read_position(pin, board));
   }
   if (net.pins.size() < 2) {
-    (pins ? pins->key : node).fail(fmt::format("net {} needs two or more 'pins', and has {}", quoted_text(net.name),
-                                               net.pins.size()));
+    (pins ? pins->key : node)
+        .fail(fmt::format("net {} needs two or more 'pins', and has {}", quoted_text(net.name),
+                          net.pins.size()));
   }
   net.expect = read_expectation(expect, BoardKind::grid);
   net.place = node.place();
@@ -54,8 +56,9 @@ void refuse_repeated_names(Node list, const std::vector<Net>& nets) {
   const Node second = item_at(list, std::next(first)->second);
   const Key name = net_keys(second)[0];
   (name ? name->value : second)
-      .fail(fmt::format("the net on line {} is named {} too{}; give each net its own name", nets[first->second].place.line,
-                        quoted_text(first->first), name ? "" : ", which is this net's name by its place"));
+      .fail(fmt::format("the net on line {} is named {} too{}; give each net its own name",
+                        nets[first->second].place.line, quoted_text(first->first),
+                        name ? "" : ", which is this net's name by its place"));
 }
 
 void refuse_shared_pins(Node list, const std::vector<Net>& nets, int layer_count) {
@@ -67,7 +70,8 @@ void refuse_shared_pins(Node list, const std::vector<Net>& nets, int layer_count
   };
   std::vector<Pin> pins;
   for (std::uint32_t net = 0; net < nets.size(); ++net) {
-    for (std::uint32_t index = 0; index < nets[net].pins.size(); ++index) pins.push_back({nets[net].pins[index], net, index});
+    for (std::uint32_t index = 0; index < nets[net].pins.size(); ++index)
+      pins.push_back({nets[net].pins[index], net, index});
   }
   std::ranges::sort(pins);  // At one place, through pins come first.
   const Pin* holder = nullptr;
@@ -80,7 +84,8 @@ void refuse_shared_pins(Node list, const std::vector<Net>& nets, int layer_count
     const auto [earlier, later] = holder->net < pin.net ? std::pair(*holder, pin) : std::pair(pin, *holder);
     item_at(net_keys(item_at(list, later.net))[1]->value, later.index)
         .fail(fmt::format("nets {} and {} both have a pin at {}; join them into one net, move a pin, or set "
-                          "'mode: independent'", quoted_text(nets[earlier.net].name), quoted_text(nets[later.net].name),
+                          "'mode: independent'",
+                          quoted_text(nets[earlier.net].name), quoted_text(nets[later.net].name),
                           position_text(pin.at, layer_count)));
   }
 }
@@ -96,11 +101,13 @@ std::vector<Net> read_listed_nets(Node list, const Board& board) {
 }
 
 // From the key or from the picture. Where both give it, they must agree.
-std::optional<Position> read_end(const Key& key, std::optional<Position> drawn, char letter, const Board& board) {
+std::optional<Position> read_end(const Key& key, std::optional<Position> drawn, char letter,
+                                 const Board& board) {
   if (!key) return drawn;
   const Position written = read_position(*key, board);
-  if (drawn && (drawn->row != written.row || drawn->col != written.col ||
-                (drawn->layer != written.layer && drawn->layer != every_layer && written.layer != every_layer))) {
+  if (drawn &&
+      (drawn->row != written.row || drawn->col != written.col ||
+       (drawn->layer != written.layer && drawn->layer != every_layer && written.layer != every_layer))) {
     key->fail(fmt::format("the picture has its '{}' at {}; remove that or '{}'", letter,
                           position_text(*drawn, board.layer_count()), key->name));
   }
@@ -113,7 +120,8 @@ Net read_wire(Node root, const BoardKeys& keys, const DrawnPins& drawn, const Bo
   const Key& key = keys.start ? keys.start : keys.end ? keys.end : keys.map ? keys.map : keys.nets;
   const Node anchor = key ? key->key : root;
   if (!start && !end)
-    (keys.nets ? keys.nets->key : root).fail("the board has nothing to route; give 'start' and 'end', or 'nets'");
+    (keys.nets ? keys.nets->key : root)
+        .fail("the board has nothing to route; give 'start' and 'end', or 'nets'");
   if (!start) anchor.fail("'start' is missing; give it as [row, col], or draw an S in the picture");
   if (!end) anchor.fail("'end' is missing; give it as [row, col], or draw an E in the picture");
   return {"wire", {*start, *end}, {}, anchor.place()};
@@ -141,8 +149,9 @@ Expectation read_expectation(const Key& expect, BoardKind kind) {
     expectation.status = status_named(names[yaml::keyword_of(*status, names)]);
   }
   if (length) {
-    expectation.length =
-        kind == BoardKind::pcb ? yaml::amount_of(*length) : static_cast<double>(yaml::whole_number(*length, 0, any_count));
+    expectation.length = kind == BoardKind::pcb
+                             ? yaml::amount_of(*length)
+                             : static_cast<double>(yaml::whole_number(*length, 0, any_count));
   }
   if (max_length) expectation.max_length = yaml::amount_of(*max_length);
   if (max_vias) expectation.max_vias = yaml::whole_number(*max_vias, 0, any_count);

@@ -9,7 +9,8 @@
 namespace wb {
 
 // The board has its size and mode already.
-std::vector<Net> read_nets(yaml::Node root, const BoardKeys& keys, const DrawnPins& drawn, const Board& board);
+std::vector<Net> read_nets(yaml::Node root, const BoardKeys& keys, const DrawnPins& drawn,
+                           const Board& board);
 
 Expectation read_expectation(const std::optional<yaml::Field>& expect, BoardKind kind);
 

@@ -21,8 +21,10 @@ struct Characters {
   std::string_view legend;
 };
 
-constexpr Characters board_characters{
-    {'.', '0', '_'}, {'#', '1', '*', 'X'}, {'S', 'E'}, "use . 0 _ for free, # 1 * X for blocked, S and E for the ends"};
+constexpr Characters board_characters{{'.', '0', '_'},
+                                      {'#', '1', '*', 'X'},
+                                      {'S', 'E'},
+                                      "use . 0 _ for free, # 1 * X for blocked, S and E for the ends"};
 constexpr Characters moving_ai_characters{
     {'.', 'G', 'S'}, {'@', 'O', 'T', 'W'}, {}, "a Moving AI map has . G S for free and @ O T W for blocked"};
 
@@ -60,7 +62,9 @@ Bytes equals_any(Bytes bytes, const std::array<char, Count>& wanted) {
 
 // A bit for each byte of a comparison's result.
 std::uint64_t bits_of(Bytes flags) {
-  const auto gather = [](std::uint64_t half) { return ((half & 0x8040201008040201) * 0x0101010101010101) >> 56; };
+  const auto gather = [](std::uint64_t half) {
+    return ((half & 0x8040201008040201) * 0x0101010101010101) >> 56;
+  };
   const auto halves = std::bit_cast<Halves>(flags);
   return gather(halves[0]) | gather(halves[1]) << 8;
 }
@@ -111,17 +115,21 @@ void draw_row(std::string_view text, int row, BitGrid& grid, DrawnPins& pins) {
     const Meaning meaning = meaning_of<characters>(text[at]);
     if (meaning == Meaning::space) continue;
     if (meaning == Meaning::none)
-      throw fault(at, fmt::format("{} is not a picture character; {}", quoted_character(text, at), characters.legend));
+      throw fault(at, fmt::format("{} is not a picture character; {}", quoted_character(text, at),
+                                  characters.legend));
     if (meaning == Meaning::start || meaning == Meaning::end) {
       std::optional<Position>& pin = meaning == Meaning::start ? pins.start : pins.end;
-      if (pin) throw fault(at, fmt::format("a second '{}'; a picture has at most one, so use 'nets' for more pins", text[at]));
+      if (pin)
+        throw fault(at, fmt::format("a second '{}'; a picture has at most one, so use 'nets' for more pins",
+                                    text[at]));
       pin = {row, static_cast<int>(col), every_layer};
     }
     if (col < width) grid.row_words(row)[col / 64] |= std::uint64_t{meaning == Meaning::blocked} << col % 64;
     ++col;
   }
   if (col != width)
-    throw fault(0, fmt::format("this row has {} cells and the others {}; give all rows the same width", col, width));
+    throw fault(
+        0, fmt::format("this row has {} cells and the others {}; give all rows the same width", col, width));
 }
 
 // Of the first rows, the width that most have, so that the odd row is the one blamed.
@@ -144,11 +152,13 @@ std::size_t cell_count(std::string_view row) {
 }
 
 bool looks_like_row(std::string_view text) {
-  return std::ranges::none_of(text, [](char byte) { return meaning_of<board_characters>(byte) == Meaning::none; });
+  return std::ranges::none_of(text,
+                              [](char byte) { return meaning_of<board_characters>(byte) == Meaning::none; });
 }
 
 DrawnPins draw_rows(const std::vector<std::string_view>& rows, Alphabet alphabet, const Canvas& canvas) {
-  BitGrid& grid = canvas(static_cast<std::int64_t>(rows.size()), static_cast<std::int64_t>(usual_width(rows)));
+  BitGrid& grid =
+      canvas(static_cast<std::int64_t>(rows.size()), static_cast<std::int64_t>(usual_width(rows)));
   const auto draw = alphabet == Alphabet::board ? draw_row<board_characters> : draw_row<moving_ai_characters>;
   DrawnPins pins;
   for (int row = 0; row < grid.rows(); ++row) draw(rows[row], row, grid, pins);

@@ -36,7 +36,8 @@ class PngReader {
  public:
   explicit PngReader(std::string_view bytes)
       : rest_(bytes),
-        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, png_const_charp) {})),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
+                                    [](png_structp, png_const_charp) {})),
         info_(png_create_info_struct(png_)) {}
   PngReader(const PngReader&) = delete;
   PngReader& operator=(const PngReader&) = delete;
@@ -56,7 +57,8 @@ class PngReader {
     } else {
       for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
         draw_pass({PNG_PASS_START_ROW(pass), PNG_PASS_START_COL(pass), PNG_PASS_ROW_OFFSET(pass),
-                   PNG_PASS_COL_OFFSET(pass)}, grid);
+                   PNG_PASS_COL_OFFSET(pass)},
+                  grid);
       }
     }
     guarded([&] { png_read_end(png_, nullptr); });
@@ -79,7 +81,8 @@ class PngReader {
   template <typename Calls>
   void guarded(Calls calls) {
     if (setjmp(png_jmpbuf(png_)) != 0)
-      throw InputError(fmt::format("the PNG image is damaged ({}); export it again", printable(error_.data())));
+      throw InputError(
+          fmt::format("the PNG image is damaged ({}); export it again", printable(error_.data())));
     calls();
   }
 

@@ -16,12 +16,15 @@ struct Edge {
 
 // Calls `visit` with disjoint rectangles that cover the cells where the regions add up to more than `floor`.
 template <typename Visit>
-void for_each_area_over(const std::vector<CostRegion>& regions, std::int64_t floor, int layer, Visit&& visit) {
+void for_each_area_over(const std::vector<CostRegion>& regions, std::int64_t floor, int layer,
+                        Visit&& visit) {
   std::vector<int> columns;
   for (const auto& [area, extra] : regions) columns.insert(columns.end(), {area.left, area.right + 1});
   std::ranges::sort(columns);
   columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-  const auto index_of = [&](int col) { return static_cast<int>(std::ranges::lower_bound(columns, col) - columns.begin()); };
+  const auto index_of = [&](int col) {
+    return static_cast<int>(std::ranges::lower_bound(columns, col) - columns.begin());
+  };
 
   std::vector<Edge> edges;
   for (const auto& [area, extra] : regions) {
@@ -56,7 +59,8 @@ void block(const Rectangle& area, Board& board) {
     for (int row = area.top; row <= area.bottom; ++row) {
       const std::span<std::uint64_t> words = board.layers[layer].blocked.row_words(row);
       for (int word = first; word <= last; ++word)
-        words[word] |= (word == first ? all << area.left % 64 : all) & (word == last ? all >> (63 - area.right % 64) : all);
+        words[word] |= (word == first ? all << area.left % 64 : all) &
+                       (word == last ? all >> (63 - area.right % 64) : all);
     }
   }
 }

@@ -29,8 +29,8 @@ Style style_of(std::string_view content, std::string_view tag) {
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(const SourceText& source, std::vector<LiftedBlock> lifted)
-      : source_(source), text_(source.text()), lifted_(std::move(lifted)), input_(source, lifted_) {
+  TreeBuilder(const SourceText& source, const ReadHooks& hooks, std::vector<LiftedBlock> lifted)
+      : source_(source), text_(source.text()), lifted_(std::move(lifted)), input_(source, hooks, lifted_) {
     document_.source = &source;
   }
 
@@ -70,7 +70,8 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark& mark) override {
     document_start_ = reached_ = input_.source_offset(mark.pos);
     if (++documents_ > 1 && !text_.substr(document_start_).starts_with("---"))
-      source_.fail(document_start_, "this comes after the end of the board; remove it, or mend the indentation");
+      source_.fail(document_start_,
+                   "this comes after the end of the board; remove it, or mend the indentation");
   }
   void OnDocumentEnd() override {}
 
@@ -78,7 +79,8 @@ class TreeBuilder : public YAML::EventHandler {
     if (documents_ > 1) return;  // A "---" at the end of a file loses nothing.
     const bool is_key = !open_.empty() && parent().kind == Kind::mapping && parent().size % 2 == 0;
     Entry& entry = add(Kind::null, mark);
-    const std::size_t content = anchor == YAML::NullAnchor ? entry.offset : skip_properties(text_, entry.offset);
+    const std::size_t content =
+        anchor == YAML::NullAnchor ? entry.offset : skip_properties(text_, entry.offset);
     point_at_source(entry, null_spelling(text_, content, is_key));
     complete_scalar(anchor);
   }
@@ -130,7 +132,8 @@ class TreeBuilder : public YAML::EventHandler {
       // A block's own mark is that of its anchor, if it has one. Its first key shows the indentation.
       if (open_.back().block_indent >= 0 && parent().size == 1) open_.back().block_indent = mark.column;
     }
-    return document_.entries.emplace_back(Entry{.kind = kind, .offset = static_cast<std::uint32_t>(reached_)});
+    return document_.entries.emplace_back(
+        Entry{.kind = kind, .offset = static_cast<std::uint32_t>(reached_)});
   }
 
   void open(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
@@ -210,11 +213,12 @@ std::int64_t estimated_tree_bytes(std::string_view text) {
 
 }  // namespace
 
-Document parse(const SourceText& source, const std::function<void(std::int64_t)>& before_allocating) {
+Document parse(const SourceText& source, const ReadHooks& hooks) {
   constexpr std::size_t large_text = std::size_t{1} << 20;
-  if (before_allocating && source.text().size() > large_text) before_allocating(estimated_tree_bytes(source.text()));
+  if (hooks.before_allocating && source.text().size() > large_text)
+    hooks.before_allocating(estimated_tree_bytes(source.text()));
 
-  TreeBuilder builder(source, find_picture_blocks(source.text()));
+  TreeBuilder builder(source, hooks, find_picture_blocks(source.text()));
   try {
     Document document = builder.build();
     if (!builder.lifted_wrongly()) return document;
@@ -222,7 +226,7 @@ Document parse(const SourceText& source, const std::function<void(std::int64_t)>
     if (!builder.lifted_wrongly()) throw;
   }
   // A "map: |" was part of some other text, such as a description.
-  return TreeBuilder(source, {}).build();
+  return TreeBuilder(source, hooks, {}).build();
 }
 
 }  // namespace wb::yaml

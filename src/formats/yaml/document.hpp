@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <string>
 #include <string_view>
 
+#include "formats/read_hooks.hpp"
 #include "formats/source_text.hpp"
 
 namespace wb::yaml {
@@ -41,9 +41,8 @@ struct Document {
   std::string decoded;
 };
 
-// Throws InputError unless the text is exactly one well-formed document. `before_allocating` is told an
-// estimate of a large tree's size.
-Document parse(const SourceText& source, const std::function<void(std::int64_t)>& before_allocating);
+// Throws InputError unless the text is exactly one well-formed document.
+Document parse(const SourceText& source, const ReadHooks& hooks);
 
 // A view of a node, with aliases followed.
 class Node {

@@ -26,24 +26,29 @@ std::size_t open_quote(std::string_view text, std::size_t last_node) {
 
 Problem unclosed_brackets(const SourceText& source, const SyntaxError& error, char closing) {
   if (error.offset >= source.text().size())
-    return source.problem_at(error.collection, fmt::format("this bracket is never closed; add '{}'", closing));
-  return source.problem_at(error.offset,
-                           fmt::format("a ',' or the '{}' that closes the bracket of line {} is missing before this",
-                                       closing, source.place_at(error.collection).line));
+    return source.problem_at(error.collection,
+                             fmt::format("this bracket is never closed; add '{}'", closing));
+  return source.problem_at(
+      error.offset, fmt::format("a ',' or the '{}' that closes the bracket of line {} is missing before this",
+                                closing, source.place_at(error.collection).line));
 }
 
 std::string reworded(std::string_view message) {
   if (message == complaint::MAP_VALUE)
-    return "a ':' is not expected here; check the indentation, that each key has ': ' after it, and that text "
+    return "a ':' is not expected here; check the indentation, that each key has ': ' after it, and that "
+           "text "
            "with ': ' in it is in quotes";
-  if (message == complaint::END_OF_MAP || message == complaint::END_OF_SEQ || message == complaint::BLOCK_ENTRY)
+  if (message == complaint::END_OF_MAP || message == complaint::END_OF_SEQ ||
+      message == complaint::BLOCK_ENTRY)
     return "this does not fit with what comes before it; check the indentation, commas and quotes";
-  if (message == complaint::FLOW_END) return "this bracket closes none that is open; check that brackets pair up";
+  if (message == complaint::FLOW_END)
+    return "this bracket closes none that is open; check that brackets pair up";
   if (message.starts_with(complaint::UNKNOWN_ANCHOR) || message == complaint::ALIAS_NOT_FOUND)
     return "this alias has no anchor before it; if it is text that starts with '*', put it in quotes";
   if (message.starts_with(complaint::INVALID_ESCAPE) || message == complaint::INVALID_HEX)
     return "a backslash in double quotes starts an escape, and this is none; use single quotes";
-  if (message == complaint::UNKNOWN_TOKEN) return "a value cannot start with this character; put it in quotes";
+  if (message == complaint::UNKNOWN_TOKEN)
+    return "a value cannot start with this character; put it in quotes";
   return fmt::format("this is not valid YAML: {}", printable(message));
 }
 

@@ -47,7 +47,8 @@ std::string_view take_block(std::string_view& rest, std::size_t key_column) {
 // The value of an escape such as \ud83d at the start of the text; otherwise 0.
 unsigned escaped_unit(std::string_view text) {
   unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
   return unit;
 }
 
@@ -78,7 +79,8 @@ std::size_t opening_brace(std::string_view text) {
   return npos;
 }
 
-Input::Input(const SourceText& source, const std::vector<LiftedBlock>& lifted) : source_(source) {
+Input::Input(const SourceText& source, const ReadHooks& hooks, const std::vector<LiftedBlock>& lifted)
+    : source_(source), hooks_(hooks) {
   const std::string_view text = source.text();
   if (const std::size_t brace = opening_brace(text); brace != npos) {
     replace(0, brace, "--- ");  // After this the braces cannot be a key, so yaml-cpp streams what is in them.
@@ -119,13 +121,15 @@ std::size_t Input::source_offset(int position) const {
 }
 
 Input::int_type Input::underflow() {
+  if (hooks_.while_reading) hooks_.while_reading();
   chunk_position_ = position_;
   std::size_t filled = 0;
   while (filled < chunk_.size() && next_piece_ < pieces_.size()) {
     const Piece& piece = pieces_[next_piece_];
     const std::string_view bytes =
         piece.replacement.empty() ? source_.text().substr(piece.offset, piece.size) : piece.replacement;
-    const std::size_t copied = bytes.copy(&chunk_[filled], chunk_.size() - filled, position_ - piece.position);
+    const std::size_t copied =
+        bytes.copy(&chunk_[filled], chunk_.size() - filled, position_ - piece.position);
     filled += copied;
     position_ += copied;
     if (position_ == piece.position + piece.size) ++next_piece_;
@@ -156,9 +160,15 @@ void Input::bound_held_tokens(std::string_view chunk) {
   const std::size_t offset = source_offset(static_cast<int>(chunk_position_));
   if (held_.depth > held_depth_limit) source_.fail(offset, nesting_message());
   if (held_.marks > held_marks_limit) {
-    source_.fail(offset, fmt::format("brackets that start a line or a list item hold more than the limit of {} "
-                                     "commas and brackets; start them right after their key, as in 'pins: ['",
-                                     held_marks_limit));
+    source_.fail(offset,
+                 fmt::format("brackets that start a line or a list item hold more than the limit of {} "
+                             "commas and brackets; start them right after their key, as in 'pins: ['",
+                             held_marks_limit));
+  }
+  constexpr std::int64_t step = 50'000;
+  if (hooks_.before_allocating && held_.marks > marks_announced_ + step) {
+    marks_announced_ += step;
+    hooks_.before_allocating(step * held_mark_bytes);
   }
 }
 

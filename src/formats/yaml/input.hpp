@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/read_hooks.hpp"
 #include "formats/source_text.hpp"
 
 namespace wb::yaml {
@@ -29,12 +30,13 @@ std::size_t opening_brace(std::string_view text);
 
 class Input : public std::streambuf {
  public:
-  // yaml-cpp holds back the tokens of a bracketed collection that could turn out to be a key, at about 250
-  // bytes for each bracket and comma. These bound what it may hold.
+  // yaml-cpp holds back the tokens of a bracketed collection that could turn out to be a key, at a cost
+  // for each bracket and comma.
+  static constexpr std::int64_t held_mark_bytes = 300;
   static constexpr std::int64_t held_marks_limit = 4'000'000;
   static constexpr std::int64_t held_depth_limit = 100'000;
 
-  Input(const SourceText& source, const std::vector<LiftedBlock>& lifted);
+  Input(const SourceText& source, const ReadHooks& hooks, const std::vector<LiftedBlock>& lifted);
 
   // The offset in the source of a position in this stream.
   std::size_t source_offset(int position) const;
@@ -62,13 +64,15 @@ class Input : public std::streambuf {
   void bound_held_tokens(std::string_view chunk);
 
   const SourceText& source_;
+  const ReadHooks& hooks_;
   std::vector<Piece> pieces_;
-  std::size_t size_ = 0;          // Of the pieces so far.
-  std::size_t source_used_ = 0;   // By the pieces so far.
+  std::size_t size_ = 0;         // Of the pieces so far.
+  std::size_t source_used_ = 0;  // By the pieces so far.
   std::size_t next_piece_ = 0;
   std::size_t chunk_position_ = 0;
-  std::size_t position_ = 0;      // Of the end of the chunk.
+  std::size_t position_ = 0;  // Of the end of the chunk.
   Held held_;
+  std::int64_t marks_announced_ = 0;
   std::array<char, 4096> chunk_;
 };
 

@@ -38,8 +38,8 @@ std::string_view null_spelling(std::string_view text, std::size_t offset, bool i
     if (!text.starts_with(word)) continue;
     // An empty value has the mark of the key after it, and that key may start with one of these words.
     const std::size_t next = text.find_first_not_of(" \t", word.size());
-    const bool stands_alone =
-        next == std::string_view::npos || std::string_view("\r\n#,]}").find(text[next]) != std::string_view::npos;
+    const bool stands_alone = next == std::string_view::npos ||
+                              std::string_view("\r\n#,]}").find(text[next]) != std::string_view::npos;
     if (is_key || stands_alone) return text.substr(0, word.size());
   }
   return text.substr(0, 0);

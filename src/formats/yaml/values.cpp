@@ -17,7 +17,8 @@ namespace {
 using Names = std::span<const std::string_view>;
 
 std::size_t index_in(Names names, std::string_view text) {
-  return std::ranges::find_if(names, [&](std::string_view name) { return is_keyword(text, name); }) - names.begin();
+  return std::ranges::find_if(names, [&](std::string_view name) { return is_keyword(text, name); }) -
+         names.begin();
 }
 
 std::size_t edit_distance(std::string_view written, std::string_view name) {
@@ -39,9 +40,11 @@ std::string suggestion(std::string_view written, Names names) {
   written = written.substr(0, 40);
   const auto distance = [&](std::string_view name) { return edit_distance(written, name); };
   const std::string_view nearest = *std::ranges::min_element(names, {}, distance);
-  if (2 * distance(nearest) <= std::max(written.size(), nearest.size())) return fmt::format("did you mean '{}'?", nearest);
+  if (2 * distance(nearest) <= std::max(written.size(), nearest.size()))
+    return fmt::format("did you mean '{}'?", nearest);
   std::string choices = "use one of";
-  for (const std::string_view name : names) choices += fmt::format("{} {}", name == names.front() ? "" : ",", name);
+  for (const std::string_view name : names)
+    choices += fmt::format("{} {}", name == names.front() ? "" : ",", name);
   return choices;
 }
 
@@ -49,12 +52,15 @@ std::string suggestion(std::string_view written, Names names) {
   const std::string_view text = key.text();
   const auto* const foreign = std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; });
   const std::string with =
-      foreign == text.end() ? "" : fmt::format(", with the character {}", quoted_character(text, foreign - text.begin()));
+      foreign == text.end()
+          ? ""
+          : fmt::format(", with the character {}", quoted_character(text, foreign - text.begin()));
   const std::size_t name_end = text.find_first_of(":= ");
   const bool lacks_colon = index_in(names, text.substr(0, name_end)) < names.size() &&
                            text.find_first_of(":=[0123456789") != std::string_view::npos;
   const std::string mend =
-      lacks_colon ? fmt::format("write '{}: ' with a colon and a space", text.substr(0, name_end)) : suggestion(text, names);
+      lacks_colon ? fmt::format("write '{}: ' with a colon and a space", text.substr(0, name_end))
+                  : suggestion(text, names);
   key.fail(fmt::format("unknown key {} in {}{}; {}", quoted_text(text), what, with, mend));
 }
 
@@ -72,7 +78,8 @@ class FieldReader {
       const Node key = *at;
       const Node value = *++at;
       if (key.kind() == Kind::list || key.kind() == Kind::mapping || key.text().empty())
-        key.fail(fmt::format("a key of {} is expected here, not {}; check the commas and colons", what_, described(key)));
+        key.fail(fmt::format("a key of {} is expected here, not {}; check the commas and colons", what_,
+                             described(key)));
       if (key.text() == "<<") {
         if (merged) key.fail("'<<' is given twice; merge several mappings with '<<: [*a, *b]'");
         merged = value;
@@ -114,7 +121,8 @@ class FieldReader {
 bool has_text(Node node) { return node.kind() == Kind::scalar && node.style() != Style::tagged; }
 
 void require_value(const Field& field) {
-  if (field.is_empty()) field.fail(fmt::format("'{}' has no value; give it one, or remove the key", field.name));
+  if (field.is_empty())
+    field.fail(fmt::format("'{}' has no value; give it one, or remove the key", field.name));
 }
 
 }  // namespace
@@ -134,14 +142,16 @@ void read_fields(Node mapping, std::string_view what, Names names, std::span<std
 std::optional<Node> list_of(const std::optional<Field>& field, std::string_view example) {
   if (!field || field->is_empty()) return std::nullopt;
   if (field->value.kind() != Kind::list) {
-    field->fail(fmt::format("'{}' must be a list such as {}, not {}", field->name, example, described(field->value)));
+    field->fail(
+        fmt::format("'{}' must be a list such as {}, not {}", field->name, example, described(field->value)));
   }
   return field->value.size() == 0 ? std::nullopt : std::optional(field->value);
 }
 
 std::string text_of(const Field& field) {
   if (!field.is_empty() && !has_text(field.value))
-    field.fail(fmt::format("'{}' must be text, not {}; put it in quotes", field.name, described(field.value)));
+    field.fail(
+        fmt::format("'{}' must be text, not {}; put it in quotes", field.name, described(field.value)));
   return std::string(field.value.text());
 }
 
@@ -163,7 +173,8 @@ std::int64_t whole_number(const Field& field, std::int64_t least, std::int64_t m
   const std::int64_t value = whole_number(field.value, field.name);
   if (value < least) field.fail(fmt::format("{} must be at least {}, not {}", field.name, least, value));
   if (value > most)
-    field.fail(fmt::format("{} is {}, which is past the limit of {}", field.name, described(field.value), most));
+    field.fail(
+        fmt::format("{} is {}, which is past the limit of {}", field.name, described(field.value), most));
   return value;
 }
 
@@ -182,7 +193,8 @@ std::size_t keyword_of(const Field& field, Names keywords) {
   const std::string_view text = has_text(field.value) ? trimmed(field.value.text()) : "";
   const std::size_t index = index_in(keywords, text);
   if (index == keywords.size())
-    field.fail(fmt::format("{} cannot be {}; {}", field.name, described(field.value), suggestion(text, keywords)));
+    field.fail(
+        fmt::format("{} cannot be {}; {}", field.name, described(field.value), suggestion(text, keywords)));
   return index;
 }
 
