@@ -9,6 +9,9 @@
 
 namespace wb {
 
+// How every session file of this program starts.
+inline constexpr std::string_view ses_signature = "(session wirebatch";
+
 // Holds the board's own wiring too, because importing a session replaces a board's tracks.
 std::string write_ses(const Pcb& pcb, const Routing& routing);
 

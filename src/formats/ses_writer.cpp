@@ -50,7 +50,7 @@ class SessionWriter {
   }
 
   std::string write() && {
-    line(0, fmt::format("(session {}", design_name(pcb_)));
+    line(0, ses_signature);
     line(1, fmt::format("(base_design {})", design_name(pcb_)));
     line(1, "(routes");
     line(2, fmt::format("(resolution {} {})", pcb_.resolution.unit, pcb_.resolution.steps_per_unit));
