@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "model/error.hpp"
-
 namespace wb {
 namespace {
 
@@ -43,13 +41,20 @@ void MemoryGate::Claim::set(std::uint64_t bytes) {
   held_ = bytes;
 }
 
-void MemoryGate::admit(const std::function<void(Claim&)>& work) {
+std::optional<Problem> MemoryGate::attempt(const std::function<void(Claim&)>& work) {
   for (std::uint64_t bytes = 0;;) {
     try {
       Claim claim(*this, bytes);
-      return work(claim);
+      work(claim);
+      return std::nullopt;
     } catch (const NoRoomYet& wanted) {
       bytes = wanted.bytes;
+    } catch (const InputError& error) {
+      return error.problem();
+    } catch (const std::bad_alloc&) {
+      return Problem{"out of memory; give the run more, or lower --jobs so that fewer boards share it"};
+    } catch (const std::exception& error) {
+      return Problem{fmt::format("internal error: {}", error.what())};
     }
   }
 }

@@ -5,7 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <string>
+
+#include "model/error.hpp"
 
 namespace wb {
 
@@ -22,7 +25,6 @@ class MemoryGate {
     void add(std::uint64_t bytes) { set(needed_ + bytes); }
     void set(std::uint64_t bytes);
 
-    std::uint64_t needed() const { return needed_; }
     std::uint64_t limit() const { return gate_.limit_; }
 
    private:
@@ -38,7 +40,8 @@ class MemoryGate {
 
   // Calls `work`. Where its claim cannot grow now, `work` is unwound and called again once there is room.
   // Nobody waits while holding memory, so there is no deadlock. `work` must catch only std::exception.
-  void admit(const std::function<void(Claim&)>& work);
+  // Returns the exception that `work` let through, as the fault of that one board.
+  std::optional<Problem> attempt(const std::function<void(Claim&)>& work);
 
  private:
   const std::uint64_t limit_;

@@ -13,7 +13,6 @@
 #include "batch/files.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
-#include "model/version.hpp"
 
 namespace wb {
 namespace {
@@ -46,12 +45,8 @@ void fields(Is<Selection> auto& selection, auto&& field) {
   field("exclude", selection.exclude);
 }
 
-void fields(Is<MissingBoard> auto& board, auto&& field) {
-  field("board", board.id);
-  field("message", board.message);
-}
-
 void fields(Is<RunRecord> auto& record, auto&& field) {
+  field("version", record.version);
   field("program_version", record.program_version);
   field("finished", record.finished);
   field("shard", record.selection.shard);
@@ -102,13 +97,10 @@ std::string percent_decoded(std::string_view text) {
 
 class RecordWriter {
  public:
-  std::string text_of(const RunRecord& record) {
+  std::string text_of(const auto& value) {
     json_.SetIndent(' ', 2);
-    json_.StartObject();
-    (*this)("version", format_version);
-    fields(record, *this);
-    json_.EndObject();
-    return std::string(buffer_.GetString(), buffer_.GetSize()) + '\n';
+    write(value);
+    return {buffer_.GetString(), buffer_.GetSize()};
   }
 
   void operator()(const std::string& key, const auto& value) {
@@ -222,14 +214,13 @@ RunRecord parse_record(const std::string& text) {
   json.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(text.c_str());
   RecordReader::require(!json.HasParseError());
   const RecordReader reader(json);
-  int version = 0;
-  reader("version", version);
-  if (version > format_version) throw InputError("a newer version of wirebatch wrote it");
+  RunRecord record{.version = 0};
+  reader("version", record.version);
+  if (record.version > format_version) throw InputError("a newer version of wirebatch wrote it");
 
-  RunRecord record;
   fields(record, reader);
   const Shard shard = record.selection.shard.value_or(Shard{});
-  RecordReader::require(version > 0 && shard.index >= 1 && shard.index <= shard.count &&
+  RecordReader::require(record.version > 0 && shard.index >= 1 && shard.index <= shard.count &&
                         stay_inside(record.boards));
   for (const auto& [root, ids] : record.earlier_boards) RecordReader::require(stay_inside(ids));
   return record;
@@ -248,7 +239,19 @@ std::optional<RunRecord> read_run_record(const ResultFolder& folder) {
 }
 
 void write_run_record(const ResultFolder& folder, const RunRecord& record) {
-  write_file(folder.run_record(), RecordWriter().text_of(record));
+  write_file(folder.run_record(), RecordWriter().text_of(record) + '\n');
+}
+
+std::map<std::string, std::string> options_text(const RunOptions& options) {
+  std::map<std::string, std::string> texts;
+  fields(options, [&](const char* key, const auto& value) { texts[key] = RecordWriter().text_of(value); });
+  return texts;
+}
+
+PathStyle RunOptions::path_style() const {
+  for (const PathStyle style : {PathStyle::corners, PathStyle::none})
+    if (paths == name_of(style)) return style;
+  return PathStyle::cells;
 }
 
 }  // namespace wb

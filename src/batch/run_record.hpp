@@ -9,6 +9,8 @@
 
 #include "batch/result_folder.hpp"
 #include "batch/selection.hpp"
+#include "formats/result_json.hpp"
+#include "model/version.hpp"
 
 namespace wb {
 
@@ -22,14 +24,12 @@ struct RunOptions {
   std::optional<double> edge_clearance;  // mm.
   double tolerance = 0;                  // Percent.
   bool svg = false;
-};
 
-struct MissingBoard {
-  std::string id;
-  std::string message;
+  PathStyle path_style() const;
 };
 
 struct RunRecord {
+  int version = format_version;
   std::string program_version;
   RunOptions options;
   int jobs = 1;
@@ -45,7 +45,7 @@ struct RunRecord {
   double seconds = 0;
   double cpu_seconds = 0;
   std::size_t reused = 0;
-  std::vector<MissingBoard> missing_boards;  // Those of the baseline that have disappeared.
+  std::vector<std::string> missing_boards;  // Those of the baseline that have disappeared.
 
   // The results in the folder, so that a later run can tell which are its own to remove. Ids are sorted.
   std::vector<std::string> boards;
@@ -55,5 +55,8 @@ struct RunRecord {
 // Nothing if the folder has no run.json. Throws RunError if it cannot be read.
 std::optional<RunRecord> read_run_record(const ResultFolder& folder);
 void write_run_record(const ResultFolder& folder, const RunRecord& record);
+
+// The options as JSON, a key at a time.
+std::map<std::string, std::string> options_text(const RunOptions& options);
 
 }  // namespace wb

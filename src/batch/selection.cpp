@@ -69,7 +69,9 @@ bool glob_takes(std::string_view glob, std::string_view id) {
 
 }  // namespace
 
-bool Shard::holds(std::string_view id) const { return XXH64(id.data(), id.size(), 0) % count == index - 1; }
+std::uint32_t shard_of(std::string_view id, std::uint32_t count) {
+  return XXH64(id.data(), id.size(), 0) % count + 1;
+}
 
 bool Selection::covers(std::string_view id) const { return (!shard || shard->holds(id)) && takes(id); }
 

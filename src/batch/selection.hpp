@@ -9,12 +9,14 @@
 
 namespace wb {
 
+// From 1 to `count`, by a hash of the id that is the same on every machine and in every version.
+std::uint32_t shard_of(std::string_view id, std::uint32_t count);
+
 struct Shard {
   std::uint32_t index = 1;  // From 1.
   std::uint32_t count = 1;
 
-  // By a hash of the id that is the same on every machine and in every version.
-  bool holds(std::string_view id) const;
+  bool holds(std::string_view id) const { return shard_of(id, count) == index; }
 };
 
 // Paths are relative to the root, as ids are; the root itself is "".

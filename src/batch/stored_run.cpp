@@ -3,6 +3,7 @@
 #include "batch/digest.hpp"
 #include "batch/files.hpp"
 #include "formats/summary_csv.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -35,6 +36,17 @@ StoredRun read_stored_run(const ResultFolder& folder) {
     throw RunError((folder.path / "").string() + error.what());
   }
   return run;
+}
+
+std::optional<ResultFile> read_result_file(const ResultFolder& folder, const std::string& id) {
+  try {
+    std::string json = read_file(folder.result(id), no_size_limit);
+    BoardResult result = read_result(json).result;
+    if (result.id != valid_utf8(id)) return std::nullopt;
+    return ResultFile{std::move(json), std::move(result)};
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace wb

@@ -19,4 +19,12 @@ struct StoredRun {
 // Throws RunError if the folder holds no finished run.
 StoredRun read_stored_run(const ResultFolder& folder);
 
+struct ResultFile {
+  std::string json;
+  BoardResult result;
+};
+
+// Nothing unless the folder has a whole result of the board with this id.
+std::optional<ResultFile> read_result_file(const ResultFolder& folder, const std::string& id);
+
 }  // namespace wb

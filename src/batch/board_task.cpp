@@ -1,0 +1,128 @@
+#include "batch/board_task.hpp"
+
+#include <fmt/core.h>
+
+#include "batch/files.hpp"
+#include "batch/solve.hpp"
+#include "batch/stored_run.hpp"
+#include "batch/workers.hpp"
+#include "draw/svg.hpp"
+#include "formats/ses.hpp"
+#include "judge/verdict.hpp"
+
+namespace wb {
+namespace {
+
+struct InterruptedWhileReading {};
+
+class BoardTask {
+ public:
+  BoardTask(const RunContext& run, const std::string& id) : run_(run), id_(id) {}
+
+  FinishedBoard finish() && {
+    const std::optional<Problem> problem = run_.memory.attempt([this](MemoryGate::Claim& claim) {
+      const Design design = load(claim);
+      if (!run_.resume || !reuse(design)) route(design, claim);
+    });
+    if (problem) fail(*problem);
+    if (files_ && !run_.output.store(id_, *files_)) fail({std::string(name_too_long)});
+    return std::move(board_);
+  }
+
+ private:
+  Design load(MemoryGate::Claim& claim) const {
+    const auto check_interrupt = [this] {
+      if (run_.interrupted) throw InterruptedWhileReading{};
+    };
+    check_interrupt();
+    return load_design(run_.boards.path_of(id_),
+                       {.edge_clearance = run_.options.edge_clearance,
+                        .before_allocating = [&](std::int64_t bytes) { claim.add(bytes); },
+                        .while_reading = check_interrupt});
+  }
+
+  // The time limit is left out: a result that it stopped has no digest, and it changes no other.
+  std::string digest_of(const Design& design) const {
+    const RunOptions& options = run_.options;
+    const std::string settings =
+        fmt::format("{} {} {} {}", program_version(), options.paths, options.effort, options.seed);
+    return Digest(design.digest).add(settings).text();
+  }
+
+  bool reuse(const Design& design) {
+    const ResultFolder& folder = run_.output.names();
+    std::optional<ResultFile> stored = read_result_file(folder, id_);
+    if (!stored || stored->result.digest != digest_of(design)) return false;
+    const auto is_missing = [](const std::filesystem::path& path) { return peek_file(path).bytes.empty(); };
+    if (design.pcb() && is_missing(folder.session(id_))) return false;
+    if (run_.options.svg && is_missing(folder.picture(id_))) return false;
+
+    const bool had_passed = stored->result.passed();
+    board_ = {std::move(stored->result), true};
+    give_verdict(design);
+    if (had_passed && board_.result.passed()) return true;
+    render();
+    if (files_->json == stored->json) files_.reset();
+    return true;
+  }
+
+  void route(const Design& design, MemoryGate::Claim& claim) {
+    // Each thread needs a workspace, so a board that is too large for all of them may still fit with fewer.
+    int threads = thread_count();
+    while (threads > 1 && solving_memory(design, threads) > claim.limit()) threads /= 2;
+    claim.set(solving_memory(design, threads));
+
+    BoardResult& result = board_.result;
+    with_fewer_threads(threads, [&] { result = solve(design, route_options()); });
+    if (result.error) throw InputError(*result.error);
+    if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
+    give_verdict(design);
+    render();
+    if (design.pcb()) files_->session = write_ses(*design.pcb(), result.routing);
+    if (run_.options.svg)
+      files_->picture =
+          std::visit([&](const auto& board) { return draw_svg(board, result); }, design.content);
+  }
+
+  RouteOptions route_options() const {
+    RouteOptions options{run_.options.effort, run_.options.seed, {&run_.interrupted}};
+    if (const std::optional<double> seconds = run_.options.time_limit) {
+      options.stop.deadline = std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
+                                                                     std::chrono::duration<double>(*seconds));
+    }
+    return options;
+  }
+
+  void give_verdict(const Design& design) {
+    BoardResult& result = board_.result;
+    result.id = id_;
+    result.failures = design.pcb() ? judge(result, design.pcb()->expect, run_.baseline)
+                                   : judge(result, *design.board(), run_.baseline);
+  }
+
+  void fail(const Problem& problem) {
+    board_ = {{.id = id_, .error = problem}};
+    board_.result.failures = judge(board_.result, Expectation{}, run_.baseline);
+    render();
+  }
+
+  void render() { files_ = {board_.result.digest, write_result(board_.result, run_.options.path_style())}; }
+
+  const RunContext& run_;
+  const std::string& id_;
+  FinishedBoard board_;
+  std::optional<BoardFiles> files_;  // Nothing if the folder has them already.
+};
+
+}  // namespace
+
+std::optional<FinishedBoard> run_board(const RunContext& run, const std::string& id) {
+  if (run.interrupted) return std::nullopt;
+  try {
+    return BoardTask(run, id).finish();
+  } catch (const InterruptedWhileReading&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace wb

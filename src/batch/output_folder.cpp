@@ -1,0 +1,135 @@
+#include "batch/output_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <set>
+
+#include "batch/files.hpp"
+#include "batch/stored_run.hpp"
+#include "batch/workers.hpp"
+#include "draw/svg.hpp"
+#include "formats/summary_csv.hpp"
+
+namespace wb {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::symlink_status(path, ignored).type() != fs::file_type::not_found;
+}
+
+void remove_file(const fs::path& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw WriteError(path, last_system_error());
+}
+
+// A damaged record only means that no result is known to be ours.
+std::optional<RunRecord> earlier_record(const ResultFolder& folder) {
+  try {
+    return read_run_record(folder);
+  } catch (const RunError&) {
+    return std::nullopt;
+  }
+}
+
+void clear_up_after_kill(const ResultFolder& folder, const RunRecord& killed) {
+  std::set<fs::path> folders = {folder.path};
+  for (const std::string& id : killed.boards) folders.insert(folder.result(id).parent_path());
+  for (const fs::path& path : folders) remove_temporary_files(path);
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(ResultFolder folder, RunRecord& record)
+    : folder_(std::move(folder)), record_(record) {
+  if (std::ranges::binary_search(record_.boards, folder_.run_record().stem().string()))
+    throw RunError("the result of the board 'run' would overwrite run.json; rename the board");
+  lock();
+  is_reused_ = !fs::is_empty(folder_.path);
+  const std::optional<RunRecord> earlier = earlier_record(folder_);
+  if (earlier) take_over(*earlier);
+  write_run_record(folder_, record_);
+
+  // The old tables would describe results that are about to change. A baseline is kept to the end.
+  std::error_code ignored;
+  if (earlier && !(record_.baseline && fs::equivalent(*record_.baseline, folder_.path, ignored)))
+    remove_tables(true);
+}
+
+// The lock is on the folder itself, so it leaves no file and ends with the process, however that ends.
+void OutputFolder::lock() {
+  std::error_code error;
+  fs::create_directories(folder_.path, error);
+  if (error) throw WriteError(folder_.path, error);
+  lock_ = Descriptor(::open(folder_.path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!lock_) throw WriteError(folder_.path, last_system_error());
+  // Some cluster file systems have no locks, which is no reason to refuse the run.
+  if (::flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    throw RunError("another run is writing to " + folder_.path.string() +
+                   "; wait for it, or choose another --out");
+}
+
+void OutputFolder::take_over(const RunRecord& earlier) {
+  if (!earlier.finished) clear_up_after_kill(folder_, earlier);
+  const auto carry_over = [&](const std::string& root, const std::vector<std::string>& ids) {
+    for (const std::string& id : ids) {
+      if (std::ranges::binary_search(record_.boards, id)) continue;
+      is_gone(root, id) ? remove_result(id) : record_.earlier_boards[root].push_back(id);
+    }
+  };
+  carry_over(earlier.root, earlier.boards);
+  for (const auto& [root, ids] : earlier.earlier_boards) carry_over(root, ids);
+  for (auto& [root, ids] : record_.earlier_boards) std::ranges::sort(ids);
+}
+
+// A merge may run on a machine that has none of the boards.
+bool OutputFolder::is_gone(const std::string& root, const std::string& id) const {
+  return root == record_.root && record_.selection.searches(id) && is_there(root) &&
+         !is_there(fs::path(root) / id);
+}
+
+// Goes by the files' content, since a user may have put others under these names.
+void OutputFolder::remove_result(const std::string& id, const std::string& digest_to_keep) const {
+  const std::optional<ResultFile> old = read_result_file(folder_, id);
+  if (old && !digest_to_keep.empty() && old->result.digest == digest_to_keep) return;
+  if (peek_file(folder_.picture(id)).bytes.find(svg_signature) != std::string::npos)
+    remove_file(folder_.picture(id));
+  if (!old) return;
+  if (old->result.kind == BoardKind::pcb) remove_file(folder_.session(id));
+  remove_file(folder_.result(id));
+}
+
+void OutputFolder::remove_tables(bool finished) const {
+  remove_file(folder_.nets_table(finished));
+  remove_file(folder_.boards_table(finished));
+}
+
+bool OutputFolder::store(const std::string& id, const BoardFiles& files) const {
+  try {
+    // A session or a picture always belongs to the result beside it, which is written last.
+    if (is_reused_ && (is_there(folder_.session(id)) || is_there(folder_.picture(id))))
+      remove_result(id, files.digest);
+    if (files.session) write_file(folder_.session(id), *files.session);
+    if (files.picture) write_file(folder_.picture(id), *files.picture);
+    write_file(folder_.result(id), files.json);
+    return true;
+  } catch (const WriteError& error) {
+    if (error.cause() != std::errc::filename_too_long) throw;
+    return false;
+  }
+}
+
+void OutputFolder::close(std::span<const BoardSummary> boards) const {
+  const bool finished = record_.finished;
+  for_each_task(2, [&](std::size_t table) {
+    table == 0 ? write_file(folder_.nets_table(finished), write_summary_csv(boards))
+               : write_file(folder_.boards_table(finished), write_boards_csv(boards));
+  });
+  remove_tables(!finished);
+  write_run_record(folder_, record_);
+}
+
+}  // namespace wb

@@ -1,0 +1,153 @@
+#include "cli/ending.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "batch/files.hpp"
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "formats/comparison_text.hpp"
+#include "formats/github_annotations.hpp"
+#include "formats/junit.hpp"
+#include "model/text.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::size_t failures_shown = 10;
+constexpr std::size_t changes_shown = 20;
+
+std::size_t failed_boards(const Outcome& outcome) {
+  return std::ranges::count(outcome.boards, false, &BoardSummary::passed);
+}
+
+template <typename Visit>
+void for_each_missing_board(const Outcome& outcome, Visit&& visit) {
+  if (!outcome.comparison) return;
+  for (const Change& change : outcome.comparison->changes)
+    if (change.kind == ChangeKind::missing_board)
+      visit(outcome.root / change.board, Failure{FailureKind::regression, std::nullopt, change.message});
+}
+
+std::string counts_table(const Outcome& outcome) {
+  constexpr std::array statuses = {Status::routed, Status::unreachable, Status::unrouted, Status::error};
+  std::array<std::size_t, statuses.size()> boards{};
+  std::array<std::size_t, statuses.size()> nets{};
+  for (const BoardSummary& board : outcome.boards) {
+    ++boards[static_cast<std::size_t>(board.status)];
+    for (const NetSummary& net : board.nets) ++nets[static_cast<std::size_t>(net.status)];
+  }
+  std::string table = fmt::format("{:12}{:>8}{:>10}\n", "", "boards", "nets");
+  for (std::size_t row = 0; row < statuses.size(); ++row) {
+    if (row > 0 && boards[row] == 0 && nets[row] == 0) continue;
+    table += fmt::format("{:12}{:>8}", name_of(statuses[row]), boards[row]);
+    table += statuses[row] == Status::error ? "\n" : fmt::format("{:>10}\n", nets[row]);
+  }
+  return table;
+}
+
+std::string failure_lines(const Outcome& outcome, Stream stream, bool with_errors) {
+  std::string lines;
+  std::size_t count = 0;
+  const auto add = [&](const std::filesystem::path& file, Place place, const std::string& message) {
+    if (++count > failures_shown) return;
+    lines += fmt::format("{} {}: {}\n", painted(stream, Colour::red, "FAIL"),
+                         place_text(file.native(), place), message);
+  };
+  for_each_missing_board(outcome,
+                         [&](const auto& file, const Failure& failure) { add(file, {}, failure.message); });
+  for (const BoardSummary& board : outcome.boards)
+    if (!board.passed && (with_errors || board.status != Status::error))
+      add(outcome.root / board.id, board.first_failures.front().place, board.message);
+  if (count <= failures_shown) return lines;
+  return lines + fmt::format("and {} more: see {}\n", count - failures_shown,
+                             printable(outcome.folder.boards_table(outcome.record.finished).native()));
+}
+
+std::string last_line(const Outcome& outcome, Stream stream) {
+  const RunRecord& record = outcome.record;
+  const std::size_t failed = failed_boards(outcome);
+  std::string counts = fmt::format("{} passed, {} failed", outcome.boards.size() - failed, failed);
+  if (!record.missing_boards.empty()) counts += fmt::format(", {} disappeared", record.missing_boards.size());
+  const bool is_good = failed == 0 && record.missing_boards.empty();
+  std::string line = painted(stream, is_good ? Colour::green : Colour::red, counts);
+  if (record.reused > 0) line += fmt::format(" ({} reused)", record.reused);
+  return fmt::format("{} in {:.2f} s. Results are in {}\n", line, record.seconds,
+                     printable(outcome.folder.path.native()));
+}
+
+void print_annotations(const Outcome& outcome) {
+  std::string lines;
+  for (const BoardSummary& board : outcome.boards)
+    if (!board.passed) lines += github_annotations((outcome.root / board.id).native(), board);
+  for_each_missing_board(outcome, [&](const auto& file, const Failure& failure) {
+    lines += github_annotation(file.native(), failure);
+  });
+  print(Stream::out, lines);
+}
+
+// JSON and Markdown have standard output to themselves. Returns the stream that is left for people.
+Stream print_in_format(const Outcome& outcome, const EndingOptions& options) {
+  if (options.format == "github") print_annotations(outcome);
+  const bool is_document = options.format == "json" || options.format == "markdown";
+  if (outcome.comparison && options.shows_changes) {
+    const Comparison& changes = *outcome.comparison;
+    if (is_document) {
+      print(Stream::out, write_comparison(changes, options.format == "json" ? ComparisonFormat::json
+                                                                            : ComparisonFormat::markdown));
+    } else if (options.format == "table") {
+      print(Stream::out, write_comparison(changes, ComparisonFormat::table) + '\n');
+    } else if (!options.quiet) {
+      print(Stream::out, write_comparison(changes, ComparisonFormat::table, changes_shown) + '\n');
+    }
+  }
+  return is_document ? Stream::err : Stream::out;
+}
+
+void print_summary(const Outcome& outcome, Stream stream) {
+  const std::string failures = failure_lines(outcome, stream, true);
+  print(stream, counts_table(outcome) + '\n' + failures + (failures.empty() ? "" : "\n") +
+                    last_line(outcome, stream));
+}
+
+int exit_code_of(const Outcome& outcome) {
+  if (caught_signal() != 0) return exit_code::signal_base + caught_signal();
+  const std::string& fail_on = outcome.record.options.fail_on;
+  if (fail_on == "never") return exit_code::passed;
+  if (std::ranges::count(outcome.boards, Status::error, &BoardSummary::status) > 0)
+    return exit_code::board_error;
+  const bool failed = failed_boards(outcome) > 0 || !outcome.record.missing_boards.empty();
+  return failed && fail_on == "any" ? exit_code::failed : exit_code::passed;
+}
+
+}  // namespace
+
+int end_with(const Outcome& outcome, const EndingOptions& options) {
+  print_remarks(outcome.root, outcome.remarks, !options.quiet);
+  const Stream for_people = print_in_format(outcome, options);
+  options.quiet ? print(Stream::err, failure_lines(outcome, Stream::err, false))
+                : print_summary(outcome, for_people);
+  if (!outcome.record.finished) {
+    print_error(fmt::format("interrupted after {} of {}; run again with --resume to finish",
+                            outcome.boards.size(), counted(outcome.record.boards.size(), "board")));
+  }
+  if (options.junit)
+    write_named_file(*options.junit,
+                     write_junit(outcome.boards, outcome.comparison ? &*outcome.comparison : nullptr));
+  return exit_code_of(outcome);
+}
+
+void print_remarks(const std::filesystem::path& root, std::span<const Remarks> all, bool with_warnings) {
+  for (const Remarks& remarks : all) {
+    const std::string file = root / remarks.id;
+    if (with_warnings)
+      for (const std::string& warning : remarks.warnings) print_warning(file, warning);
+    if (remarks.error) print_problem(file, *remarks.error);
+  }
+}
+
+Option junit_option() { return {"junit", "FILE", "write the verdicts as JUnit XML"}; }
+
+}  // namespace wb

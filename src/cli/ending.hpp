@@ -1,0 +1,29 @@
+// How `run` and `merge` end: errors, the summary, reports for CI, and the exit code.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "batch/outcome.hpp"
+#include "cli/command.hpp"
+
+namespace wb {
+
+struct EndingOptions {
+  std::optional<std::string> junit;
+  std::optional<std::string> format;
+  bool shows_changes = false;  // The outcome's comparison is a whole one.
+  bool quiet = false;
+};
+
+// Prints and writes what the options ask for, and returns the exit code.
+int end_with(const Outcome& outcome, const EndingOptions& options);
+
+// To standard error, each under the board's path.
+void print_remarks(const std::filesystem::path& root, std::span<const Remarks> all, bool with_warnings);
+
+Option junit_option();
+
+}  // namespace wb

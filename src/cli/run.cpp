@@ -1,0 +1,154 @@
+// wirebatch run
+#include "batch/run.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "batch/report.hpp"
+#include "batch/workers.hpp"
+#include "cli/board_options.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/ending.hpp"
+#include "cli/progress.hpp"
+#include "cli/signals.hpp"
+#include "model/text.hpp"
+
+namespace wb {
+namespace {
+
+std::optional<Shard> shard_from(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.text("shard");
+  if (!text) return std::nullopt;
+  Shard shard{0, 0};
+  const char* const end = text->data() + text->size();
+  const char* rest = std::from_chars(text->data(), end, shard.index).ptr;
+  if (rest != end && *rest == '/') rest = std::from_chars(rest + 1, end, shard.count).ptr;
+  if (rest == end && shard.index >= 1 && shard.index <= shard.count) return shard;
+  throw UsageError(fmt::format("--shard takes M/N with M from 1 to N, such as 1/4, not '{}'", *text));
+}
+
+RunOptions options_from(const Arguments& arguments) {
+  const RunOptions usual;
+  RunOptions options{
+      .paths = arguments.choice("paths", {"cells", "corners", "none"}).value_or(usual.paths),
+      .fail_on = arguments.choice("fail-on", {"any", "error", "never"}).value_or(usual.fail_on),
+      .effort = arguments.number("effort", 0, 1e9).value_or(usual.effort),
+      .seed = arguments.whole("seed", 0, UINT64_MAX).value_or(usual.seed),
+      .time_limit = arguments.number("time-limit", 0, 1e9),
+      .edge_clearance = arguments.number("edge-clearance", 0, 1000),
+      .tolerance = tolerance_from(arguments),
+      .svg = arguments.has("svg")};
+  if (options.time_limit == 0)
+    throw UsageError("--time-limit must be more than 0; leave it out for no limit");
+  if (arguments.has("tolerance") && !arguments.has("baseline"))
+    throw UsageError("--tolerance needs --baseline");
+  return options;
+}
+
+EndingOptions ending_from(const Arguments& arguments) {
+  EndingOptions ending{.junit = arguments.text("junit"),
+                       .format = arguments.choice("format", {"table", "json", "markdown", "github"}),
+                       .shows_changes = arguments.has("baseline"),
+                       .quiet = arguments.has("quiet")};
+  if (!ending.shows_changes && (ending.format == "json" || ending.format == "markdown"))
+    throw UsageError(fmt::format("--format {} prints a comparison, so it needs --baseline", *ending.format));
+  return ending;
+}
+
+int list(const BoardSet& boards) {
+  std::string lines;
+  for (const std::string& id : boards.ids) lines += printable(id) + '\n';
+  print(Stream::out, lines);
+  return exit_code::passed;
+}
+
+Outcome route(const BoardSearch& search, const RunRequest& request, bool quiet) {
+  static RunState state;  // A signal's handler may still hold its flag when the run ends.
+  const SignalWatch signals(state.interrupted);
+  const BoardSet boards = find_boards(search);
+  std::optional<Progress> progress;
+  if (!quiet) progress.emplace(state, boards.ids.size());
+  return run_boards(boards, request, state);
+}
+
+void warn_of_idle_edge_clearance(const Outcome& outcome) {
+  const RunRecord& record = outcome.record;
+  const auto may_be_pcb = [](const BoardSummary& board) {
+    return board.kind == BoardKind::pcb || board.status == Status::error;
+  };
+  if (record.options.edge_clearance && record.finished && !record.selection.shard &&
+      std::ranges::none_of(outcome.boards, may_be_pcb))
+    print_warning("wirebatch", "--edge-clearance has no effect, because none of the boards is a PCB");
+}
+
+void add_report(const Outcome& outcome) {
+  const RunRecord& record = outcome.record;
+  for (const std::string& warning :
+       write_report({record.root, outcome.folder.path, record.baseline, record.options.tolerance}))
+    print_warning("wirebatch", warning);
+}
+
+int run(const Arguments& arguments) {
+  BoardSearch search = search_from(arguments);
+  search.shard = shard_from(arguments);
+  search.out = arguments.text("out");
+  RunRequest request{.options = options_from(arguments),
+                     .memory_limit = memory_limit_from(arguments),
+                     .baseline = arguments.text("baseline"),
+                     .resume = arguments.has("resume")};
+  const EndingOptions ending = ending_from(arguments);
+  const int jobs = jobs_from(arguments);
+  if (arguments.has("list")) return list(find_boards(search));
+  request.out = {arguments.required("out")};
+
+  int code = exit_code::passed;
+  with_jobs(jobs, [&] {
+    const Outcome outcome = route(search, request, ending.quiet);
+    warn_of_idle_edge_clearance(outcome);
+    code = end_with(outcome, ending);
+    if (arguments.has("report") && caught_signal() == 0) add_report(outcome);
+  });
+  return code;
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Option> options = board_options({
+      {"list", "", "print the boards' ids and route nothing"},
+      {"shard", "M/N", "route only part M of N; 'merge' joins the parts"},
+      {"resume", "", "keep the results of boards that have not changed"},
+      {"effort", "N", "scale the search for a better routing (default: 1)"},
+      {"seed", "N", "vary that search (default: 1)"},
+      {"time-limit", "SECONDS", "end each board by then, with its best legal result"},
+      {"edge-clearance", "MM", "keep a PCB's copper this far from its outline"},
+      {"paths", "STYLE", "cells (default), corners or none"},
+      {"svg", "", "draw each board beside its result"},
+      {"report", "", "write index.html"},
+      {"baseline", "DIR", "fail boards that got worse since these results"},
+      {"tolerance", "PERCENT", "how far a cost may rise over the baseline's (default: 0)"},
+      {"fail-on", "WHAT", "what makes the exit code other than 0: any (default), error or never"},
+      junit_option(),
+      {"format", "NAME", "table (default), github, or with --baseline json or markdown"},
+      {"quiet", "", "print only errors and failures", 'q'},
+  });
+  options.insert(options.begin(), {"out", "DIR", "the folder for the results", 'o'});
+  return {.name = "run",
+          .summary = "route boards and write their results",
+          .usage = "PATH... --out DIR",
+          .details =
+              "A PATH is a folder, a file or a quoted glob. Exit code: 0 all passed, 1 a board failed,\n"
+              "2 the run could not be done, 3 a board is in error, 128 + signal interrupted.",
+          .example =
+              "wirebatch run boards/ --out results/\n"
+              "wirebatch run pcbs/ --include '*.dsn' --out results/ --report",
+          .least_operands = 1,
+          .most_operands = any_number,
+          .options = std::move(options),
+          .action = run};
+}
+
+}  // namespace wb
