@@ -24,6 +24,12 @@ class DisjointSets {
     return true;
   }
 
+  // Each member's representative.
+  std::vector<int> representatives() && {
+    for (int& parent : parent_) parent = parent_[parent];
+    return std::move(parent_);
+  }
+
  private:
   std::vector<int> parent_;
 };

@@ -1,0 +1,18 @@
+// Where a search for the next branch of a tree should head.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "route/fabric.hpp"
+
+namespace wb {
+
+// Appends a few boxes that cover a branch or a terminal closely.
+void cover_nodes(const Fabric& fabric, const std::vector<Node>& nodes, std::vector<Span>& boxes);
+
+// Keeps the few targets nearest to the sources, since every step of a search measures its way to each.
+// With `cover_all`, one more box covers the rest. Returns a box around them and the sources nearest to them.
+Span keep_nearest(std::vector<Span>& targets, std::span<const Span> sources, bool cover_all);
+
+}  // namespace wb

@@ -1,0 +1,64 @@
+// What trees and negotiation need to know of a board. A grid board and a PCB each supply one.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/disjoint_sets.hpp"
+#include "route/tolls.hpp"
+#include "route/wire.hpp"
+
+namespace wb {
+
+// The separate pieces of the wire in hand. A search leaves one of them and ends on any other.
+struct Pieces {
+  const std::uint32_t* part_at = nullptr;  // By node: 0, or 1 + the number of a terminal or branch.
+  DisjointSets* joined = nullptr;          // Over those numbers.
+  std::uint32_t terminal_count = 0;        // Terminals are numbered first.
+  int source = 0;
+
+  bool is_terminal(Node node) const { return part_at[node] - 1 < terminal_count; }
+  bool is_target(Node node) const {
+    return part_at[node] != 0 && joined->find(static_cast<int>(part_at[node] - 1)) != source;
+  }
+};
+
+struct PathRequest {
+  int net = 0;
+  Pieces pieces;
+  Tolls tolls;
+  SearchQuery query;
+};
+
+// The calls are coarse, so they are virtual; each fabric compiles the search for its own moves.
+class Fabric {
+ public:
+  struct Size {
+    Span extent;
+    std::size_t nodes = 0;
+    std::size_t states = 0;
+    std::size_t slots = 0;
+  };
+
+  virtual ~Fabric() = default;
+
+  virtual Size size() const = 0;
+  virtual Position position(Node node) const = 0;
+
+  virtual bool find_path(const PathRequest& request, WeightedSearch& search) const = 0;
+
+  // What a wire pays, with tolls, to start from this node of a terminal.
+  virtual Cost start_cost(int net, Node node, const Tolls& tolls) const = 0;
+
+  // The true cost, in the search's units.
+  virtual Cost cost(int net, std::span<const Branch> branches, const Pieces& pieces) const = 0;
+
+  // The slot that the net's wire needs at this node.
+  virtual Slot slot(int net, Node node) const = 0;
+
+  // Appends the slots that a stretch of the net's wire denies to others, its own included; some may repeat.
+  // If one wire claims a slot of another, the other claims one of its.
+  virtual void add_claims(int net, std::span<const Node> stretch, std::vector<Slot>& claims) const = 0;
+};
+
+}  // namespace wb

@@ -1,0 +1,190 @@
+#include "route/rip_up.hpp"
+
+#include <algorithm>
+#include <deque>
+#include "route/tune.hpp"
+
+namespace wb {
+namespace {
+
+// Changes to a layout that can be taken back together.
+class Trial {
+ public:
+  explicit Trial(Layout& layout) : layout_(layout), before_(layout.score()) {}
+
+  Score before() const { return before_; }
+
+  Wire lift(int job) {
+    const auto is_job = [&](const auto& entry) { return entry.first == job; };
+    if (std::none_of(saved_.begin(), saved_.end(), is_job)) saved_.emplace_back(job, layout_.wire(job));
+    return layout_.lift(job);
+  }
+
+  // Lays a lifted wire, and takes out the branches of `victims` that are in its way.
+  void push(int job, Wire wire, const std::vector<int>& victims) {
+    std::vector<Wire> lifted;
+    lifted.reserve(victims.size());
+    for (const int victim : victims) lifted.push_back(lift(victim));
+    layout_.lay(job, std::move(wire));
+    for (std::size_t index = 0; index < victims.size(); ++index) {
+      layout_.drop_claimed_branches(victims[index], lifted[index]);
+      layout_.builder().tidy(layout_.job(victims[index]), lifted[index]);
+      layout_.lay(victims[index], std::move(lifted[index]));
+    }
+  }
+
+  // What the wires that were touched still need, at the least, to be whole again.
+  Cost cost_owed(int except) const {
+    Cost owed = 0;
+    for (const auto& [job, wire] : saved_) {
+      const Wire& now = layout_.wire(job);
+      if (job != except && now.open > wire.open)
+        owed += std::max<Cost>(0, layout_.cost_alone(job) - now.cost);
+    }
+    return owed;
+  }
+
+  void undo() {
+    for (const auto& [job, wire] : saved_) layout_.lift(job);
+    for (auto& [job, wire] : saved_) layout_.lay(job, std::move(wire));
+  }
+
+ private:
+  Layout& layout_;
+  Score before_;
+  std::vector<std::pair<int, Wire>> saved_;
+};
+
+template <typename Wanted>
+std::vector<int> shuffled_jobs(const Layout& layout, Random& random, Wanted wanted) {
+  std::vector<int> jobs;
+  for (int job = 0; job < layout.job_count(); ++job) {
+    if (wanted(job)) jobs.push_back(job);
+  }
+  random.shuffle(jobs);
+  return jobs;
+}
+
+TreeRules rules_for(const Layout& layout, const RipUpParams& params, Random& random, Cost per_claim) {
+  return {.tolls = layout.tolls(per_claim),
+          .margin = params.margin,
+          .widenings = 0,
+          .haste = params.haste,
+          .order = static_cast<std::uint32_t>(random.next())};
+}
+
+void fill_in(Layout& layout, int job, Wire wire, TreeRules rules, int widenings) {
+  rules.widenings = widenings;
+  layout.builder().connect(layout.job(job), wire, rules);
+  layout.lay(job, std::move(wire));
+}
+
+// Forces one more connection of the job through. Its victims may push in their turn, a few times.
+void try_to_connect(Layout& layout, int first, const RipUpParams& params, Random& random) {
+  Trial trial(layout);
+  std::deque<int> waiting{first};
+  for (int pushes = 1 + random.below(int(TUNE(PUSHES, 4))); !waiting.empty(); waiting.pop_front()) {
+    const int job = waiting.front();
+    if (layout.wire(job).open == 0) continue;
+    Wire wire = trial.lift(job);
+    if (pushes-- <= 0) {
+      fill_in(layout, job, std::move(wire), rules_for(layout, params, random, barred), 1);
+      continue;
+    }
+    TreeRules rules = rules_for(layout, params, random, params.crossing_cost << random.below(4));
+    rules.tolls.per_history = TUNE(RH, 4);
+    rules.tolls.noise = random.below(2) == 0 ? 0 : rules.order;
+    rules.widenings = 99;
+    rules.most_joins = 1;
+    layout.builder().connect(layout.job(job), wire, rules);
+    layout.remember_overlap(job, wire, 0);
+    std::vector<int> victims = layout.jobs_in_the_way(job, wire);
+    trial.push(job, std::move(wire), victims);
+    random.shuffle(victims);
+    waiting.insert(waiting.end(), victims.begin(), victims.end());
+    if (layout.wire(job).open > 0) waiting.push_back(job);
+  }
+  if (layout.score().open > trial.before().open) trial.undo();
+}
+
+// Reroutes a branch of the job as if other wires were cheap to cross, then mends those that it crossed.
+void try_to_shorten(Layout& layout, int job, const RipUpParams& params, Random& random) {
+  const std::size_t most_victims = TUNE(VICTIMS, 4);
+  Trial trial(layout);
+  Wire wire = trial.lift(job);
+  const Score old = score_of(wire);
+  for (int count = 1 + random.below(3); count > 0 && !wire.branches.empty(); --count) {
+    wire.branches.erase(wire.branches.begin() + random.below(std::ssize(wire.branches)));
+  }
+  layout.builder().tidy(layout.job(job), wire);
+  TreeRules rules =
+      rules_for(layout, params, random, 1 + (params.crossing_cost >> random.below(int(TUNE(SHIFTS, 4)))));
+  rules.limit = old.cost - wire.cost + rules.tolls.per_claim * TUNE(SLACK, 1);
+  layout.builder().connect(layout.job(job), wire, rules);
+  std::vector<int> victims = layout.jobs_in_the_way(job, wire);
+  if (score_of(wire) > old || victims.size() > most_victims) return trial.undo();
+
+  trial.push(job, std::move(wire), victims);
+  random.shuffle(victims);
+  for (const int victim : victims) {
+    rules = rules_for(layout, params, random, barred);
+    rules.limit = trial.before().cost - layout.score().cost - trial.cost_owed(victim) + 1;
+    const std::int64_t open = layout.score().open;
+    fill_in(layout, victim, trial.lift(victim), rules, 0);
+    if (layout.score().open == open) break;
+  }
+  if (layout.score() > trial.before()) trial.undo();
+}
+
+void shorten_alone(Layout& layout, int job, const RipUpParams& params, Random& random) {
+  Wire wire = layout.lift(job);
+  layout.builder().improve(layout.job(job), wire, rules_for(layout, params, random, barred),
+                           params.work_limit);
+  layout.lay(job, std::move(wire));
+}
+
+}  // namespace
+
+void close_open_connections(Layout& layout, const RipUpParams& params, Random& random) {
+  const auto is_open = [&](int job) { return layout.wire(job).open > 0; };
+  // Whatever the budget, a connection with a free way is not left open.
+  for (const int job : shuffled_jobs(layout, random, is_open)) {
+    if (!layout.may_work_until(std::numeric_limits<std::uint64_t>::max())) return;
+    const bool in_budget = layout.may_work_until(params.work_limit);
+    fill_in(layout, job, layout.lift(job), rules_for(layout, params, random, barred), in_budget ? 99 : 0);
+  }
+  for (int stalled = 0; stalled < params.patience && layout.score().open > 0; ++stalled) {
+    const std::int64_t open = layout.score().open;
+    for (const int job : shuffled_jobs(layout, random, is_open)) {
+      if (!layout.may_work_until(params.work_limit)) return;
+      try_to_connect(layout, job, params, random);
+    }
+    if (stalled % 16 == 15) layout.fade_history();
+    if (layout.score().open < open) stalled = 0;
+  }
+}
+
+void recover_cost(Layout& layout, const RipUpParams& params, Random& random) {
+  const auto may_gain = [&](int job) {
+    const Wire& wire = layout.wire(job);
+    return !wire.branches.empty() && (wire.cost > layout.cost_alone(job) || wire.open > 0);
+  };
+  for (int pass = 0, stalled = 0; stalled < params.patience; ++pass) {
+    const Score before = layout.score();
+    for (const int job : shuffled_jobs(layout, random, may_gain)) {
+      if (!layout.may_work_until(params.work_limit)) return;
+      if (pass < TUNE(ALONE, 2) || pass % 8 == 0) {
+        shorten_alone(layout, job, params, random);
+      } else {
+        try_to_shorten(layout, job, params, random);
+      }
+    }
+    if (TUNE(V, 0) > 1)
+      fprintf(stderr, "  pass %d cost %ld work %.1fM\n", pass, layout.score().cost / 16, layout.work() / 1e6);
+    const bool gained =
+        layout.score().open < before.open || layout.score().cost < before.cost - before.cost / 5000;
+    stalled = gained ? 0 : stalled + 1;
+  }
+}
+
+}  // namespace wb

@@ -1,0 +1,257 @@
+#include "route/tree_builder.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <tuple>
+
+#include "route/aims.hpp"
+
+namespace wb {
+namespace {
+
+// With more pieces than this the nearest is close by, and a blind search is cheaper than choosing aims.
+constexpr int most_pieces_aimed_at = 128;
+
+std::vector<Node> forks_of(const Wire& wire) {
+  std::vector<Node> ends;
+  for (const Branch& branch : wire.branches) ends.insert(ends.end(), {branch.front(), branch.back()});
+  std::sort(ends.begin(), ends.end());
+  std::vector<Node> forks;
+  for (std::size_t index = 1; index < ends.size(); ++index) {
+    if (ends[index] == ends[index - 1] && (forks.empty() || forks.back() != ends[index]))
+      forks.push_back(ends[index]);
+  }
+  return forks;
+}
+
+}  // namespace
+
+TreeBuilder::TreeBuilder(const Fabric& fabric, const Stop& stop)
+    : fabric_(fabric),
+      extent_(fabric.size().extent),
+      search_(fabric.size().states, stop),
+      part_at_(fabric.size().nodes) {}
+
+void TreeBuilder::connect(const Job& job, Wire& wire, const TreeRules& rules) {
+  take_up(job, wire);
+  if (piece_count_ > 1 && rules.most_joins > 0) join_pieces(rules);
+  put_down();
+}
+
+void TreeBuilder::tidy(const Job& job, Wire& wire) { connect(job, wire, {.most_joins = 0}); }
+
+std::vector<int> TreeBuilder::piece_numbers(const Job& job, const Wire& wire) {
+  Wire copy = wire;
+  take_up(job, copy);
+  std::vector<int> numbers(parts_.size());
+  for (std::size_t part = 0; part < numbers.size(); ++part)
+    numbers[part] = joined_.find(static_cast<int>(part));
+  put_down();
+  return numbers;
+}
+
+std::vector<Node> TreeBuilder::flood(int net, const SearchQuery& query) {
+  std::vector<Node> visited;
+  PathRequest request{net, {part_at_.data(), &joined_}, {}, query};
+  request.query.visited = &visited;
+  fabric_.find_path(request, search_);
+  return visited;
+}
+
+bool TreeBuilder::improve(const Job& job, Wire& wire, TreeRules rules, std::uint64_t work_limit) {
+  const Score before = score_of(wire);
+  const auto may_go_on = [&] { return search_.work() < work_limit && search_.stopped() == Reason::none; };
+  std::vector<std::pair<Node, Node>> branch_ends;
+  for (const Branch& branch : wire.branches) branch_ends.emplace_back(branch.front(), branch.back());
+  for (const auto& ends : branch_ends) {
+    if (!may_go_on()) break;
+    exchange(
+        job, wire, [&](const Branch& branch) { return std::pair(branch.front(), branch.back()) == ends; },
+        rules);
+  }
+  for (const Node fork : forks_of(wire)) {
+    if (!may_go_on()) break;
+    rules.order += fork | 1;
+    exchange(
+        job, wire, [&](const Branch& branch) { return branch.front() == fork || branch.back() == fork; },
+        rules);
+  }
+  return score_of(wire) < before;
+}
+
+bool TreeBuilder::exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes,
+                           TreeRules rules) {
+  Wire rebuilt;
+  for (const Branch& branch : wire.branches) {
+    if (!goes(branch)) rebuilt.branches.push_back(branch);
+  }
+  if (rebuilt.branches.size() == wire.branches.size()) return false;
+  take_up(job, rebuilt);
+  rules.limit = wire.cost - fabric_.cost(job.net, rebuilt.branches, pieces(0));
+  // An equal branch elsewhere is worth having on a tree: it may bring another branch closer.
+  if (job.terminals.size() > 2) ++rules.limit;
+  join_pieces(rules);
+  put_down();
+  if (score_of(rebuilt) > score_of(wire)) return false;
+  wire = std::move(rebuilt);
+  return true;
+}
+
+void TreeBuilder::take_up(const Job& job, Wire& wire) {
+  job_ = &job;
+  wire_ = &wire;
+  parts_.clear();
+  boxes_.clear();
+  piece_count_ = 0;
+  // Room for each terminal, a branch to join it, and each branch as it is split at both ends of the others.
+  joined_ = DisjointSets(2 * job.terminals.size() + 3 * wire.branches.size());
+  for (const Terminal& terminal : job.terminals) add_part(terminal);
+  tidy_branches(wire.branches, [marks = pieces(0)](Node node) { return marks.is_terminal(node); });
+  for (const Branch& branch : wire.branches) add_part(branch);
+}
+
+void TreeBuilder::put_down() {
+  const Pieces marks = pieces(0);
+  for (const Branch& branch : wire_->branches) {
+    for (const Node node : branch) {
+      if (!marks.is_terminal(node)) part_at_[node] = 0;
+    }
+  }
+  tidy_branches(wire_->branches, [&](Node node) { return marks.is_terminal(node); });
+  wire_->open = piece_count_ - 1;
+  wire_->cost = fabric_.cost(job_->net, wire_->branches, marks);
+  for (const Terminal& terminal : job_->terminals) {
+    for (const Node node : terminal) part_at_[node] = 0;
+  }
+}
+
+// Numbers the nodes as the next part, and joins it to the parts that it touches.
+void TreeBuilder::add_part(const std::vector<Node>& nodes) {
+  const int part = static_cast<int>(parts_.size());
+  parts_.push_back({.next = part, .size = nodes.size()});
+  ++piece_count_;
+  search_.add_work(4 + nodes.size() / 4);
+  for (const Node node : nodes) {
+    if (part_at_[node] == 0) {
+      part_at_[node] = part + 1;
+      continue;
+    }
+    const int mine = joined_.find(part);
+    const int theirs = joined_.find(static_cast<int>(part_at_[node] - 1));
+    if (!joined_.join(mine, theirs)) continue;
+    std::swap(parts_[mine].next, parts_[theirs].next);
+    parts_[joined_.find(part)].size = parts_[mine].size + parts_[theirs].size;
+    --piece_count_;
+  }
+}
+
+const std::vector<Node>& TreeBuilder::nodes_of(int part) const {
+  const std::size_t terminals = job_->terminals.size();
+  return static_cast<std::size_t>(part) < terminals ? job_->terminals[part]
+                                                    : wire_->branches[part - terminals];
+}
+
+Pieces TreeBuilder::pieces(int source) {
+  return {part_at_.data(), &joined_, static_cast<std::uint32_t>(job_->terminals.size()), source};
+}
+
+// Searching from the smallest piece keeps searches local, and the whole tree near linear in its pins.
+void TreeBuilder::join_pieces(const TreeRules& rules) {
+  using Waiting = std::tuple<std::size_t, int, std::size_t>;  // Rank, piece, and its size when it was queued.
+  std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting;
+  const auto wait = [&](int piece) {
+    const std::size_t size = parts_[piece].size;
+    const std::uint32_t luck = (static_cast<std::uint32_t>(piece + 1) * rules.order * 0x9e3779b1U) >> 28;
+    waiting.emplace((size + 4) * (4 + luck), piece, size);
+  };
+  for (int part = 0; part < static_cast<int>(job_->terminals.size()); ++part) {
+    if (joined_.find(part) == part) wait(part);
+  }
+  Cost limit = rules.limit;
+  int stuck = 0;
+  for (int joins = 0; joins < rules.most_joins && piece_count_ - stuck > 1 && !waiting.empty();) {
+    const auto [rank, piece, size] = waiting.top();
+    waiting.pop();
+    if (joined_.find(piece) != piece || parts_[piece].size != size) continue;
+    if (!find_branch(piece, rules, limit)) {
+      if (limit != no_limit || search_.stopped() != Reason::none) return;
+      ++stuck;
+      continue;
+    }
+    if (limit != no_limit) limit -= search_.path_cost();
+    wire_->branches.push_back(found_branch(piece));
+    add_part(wire_->branches.back());
+    wait(joined_.find(piece));
+    ++joins;
+  }
+}
+
+bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
+  gather_sources(piece, rules.tolls);
+  if (sources_.empty()) return false;
+  const Span ends = choose_aims(piece, rules.exact);
+  PathRequest request{job_->net, pieces(piece), rules.tolls, {sources_, aims_, extent_, limit, rules.haste}};
+  Cost margin = rules.exact ? Span::far : rules.margin;
+  for (int widening = 0;; ++widening, margin = std::min<Cost>(4 * margin + 1, Span::far)) {
+    request.query.window = ends.grown(static_cast<int>(margin), extent_);
+    if (fabric_.find_path(request, search_)) return true;
+    if (widening == rules.widenings || request.query.window == extent_) return false;
+  }
+}
+
+void TreeBuilder::gather_sources(int piece, const Tolls& tolls) {
+  sources_.clear();
+  const Pieces marks = pieces(piece);
+  int part = piece;
+  do {
+    const bool terminal = static_cast<std::uint32_t>(part) < marks.terminal_count;
+    for (const Node node : nodes_of(part)) {
+      const Cost cost = terminal ? fabric_.start_cost(job_->net, node, tolls) : 0;
+      if (cost < barred) sources_.push_back({node, cost});
+    }
+    part = parts_[part].next;
+  } while (part != piece);
+}
+
+// Sets `aims_`, and returns a box around both ends of the likely branch.
+Span TreeBuilder::choose_aims(int piece, bool cover_all) {
+  aims_.clear();
+  if (piece_count_ > most_pieces_aimed_at) return extent_;
+  source_boxes_.clear();
+  for (int number = 0; number < static_cast<int>(parts_.size()); ++number) {
+    Part& part = parts_[number];
+    if (part.box_count == 0 && !nodes_of(number).empty()) {
+      part.first_box = boxes_.size();
+      cover_nodes(fabric_, nodes_of(number), boxes_);
+      part.box_count = boxes_.size() - part.first_box;
+    }
+    std::vector<Span>& side = joined_.find(number) == piece ? source_boxes_ : aims_;
+    const std::span<const Span> boxes = std::span(boxes_).subspan(part.first_box, part.box_count);
+    side.insert(side.end(), boxes.begin(), boxes.end());
+  }
+  search_.add_work(aims_.size());
+  return aims_.empty() ? extent_ : keep_nearest(aims_, source_boxes_, cover_all);
+}
+
+// The search's path from where it last leaves the piece. A path can dodge a dear bend by passing a node
+// twice, which no wire may do, so loops are cut out.
+Branch TreeBuilder::found_branch(int piece) {
+  const std::vector<Node>& path = search_.path();
+  const auto on_piece = [&](Node node) { return part_at_[node] != 0 && !pieces(piece).is_target(node); };
+  constexpr std::uint32_t passed = ~std::uint32_t{0};
+  Branch branch{*std::find_if(path.rbegin(), path.rend(), on_piece)};
+  for (auto next = std::find(path.rbegin(), path.rend(), branch.front()).base(); next + 1 < path.end();
+       ++next) {
+    while (part_at_[*next] == passed) {
+      part_at_[branch.back()] = 0;
+      branch.pop_back();
+    }
+    part_at_[*next] = passed;
+    branch.push_back(*next);
+  }
+  for (std::size_t index = 1; index < branch.size(); ++index) part_at_[branch[index]] = 0;
+  branch.push_back(path.back());
+  return branch;
+}
+
+}  // namespace wb

@@ -1,0 +1,84 @@
+// One net at a time: Steiner trees grown from their smallest piece (after Borůvka) and improved by exchange.
+#pragma once
+
+#include <vector>
+
+#include "route/fabric.hpp"
+
+namespace wb {
+
+struct TreeRules {
+  Tolls tolls;
+  bool exact = false;     // Search the whole board for a cheapest path, so that a failure is a proof.
+  int margin = 12;        // Otherwise search this far around the ends. Wider finds longer detours, slowly.
+  int widenings = 99;     // How often a failed search is tried again with four times the margin.
+  int haste = 0;          // See SearchQuery.
+  Cost limit = no_limit;  // On the new branches together, tolls included.
+  int most_joins = std::numeric_limits<int>::max();
+  std::uint32_t order = 0;  // If not 0, seeds the order in which pieces of about one size go first.
+};
+
+// A workspace for one thread.
+class TreeBuilder {
+ public:
+  TreeBuilder(const Fabric& fabric, const Stop& stop);
+
+  // Joins as many of the wire's pieces as the rules allow, and brings its `open` and `cost` up to date.
+  void connect(const Job& job, Wire& wire, const TreeRules& rules);
+
+  // The same with no joining, for a wire that has lost branches.
+  void tidy(const Job& job, Wire& wire);
+
+  // Takes out each branch, then the branches at each fork, and keeps what is rebuilt if it is cheaper.
+  // Gives up once `work_limit` is reached. Returns whether the wire gained.
+  bool improve(const Job& job, Wire& wire, TreeRules rules, std::uint64_t work_limit);
+
+  // For each terminal, the first terminal that the wire joins it to; then the same for each branch.
+  std::vector<int> piece_numbers(const Job& job, const Wire& wire);
+
+  // A search with no target: it labels every node that the query lets it reach, and lists them.
+  std::vector<Node> flood(int net, const SearchQuery& query);
+
+  WeightedSearch& search() { return search_; }
+
+ private:
+  // A terminal or a branch.
+  struct Part {
+    int next = 0;          // The parts of a piece form a ring.
+    std::size_t size = 0;  // Of the piece, in nodes, if this part stands for it.
+    std::size_t first_box = 0;
+    std::size_t box_count = 0;  // 0 until it is first aimed at.
+  };
+
+  void take_up(const Job& job, Wire& wire);
+  void put_down();
+  void add_part(const std::vector<Node>& nodes);
+  const std::vector<Node>& nodes_of(int part) const;
+  Pieces pieces(int source);
+
+  void join_pieces(const TreeRules& rules);
+  bool find_branch(int piece, const TreeRules& rules, Cost limit);
+  void gather_sources(int piece, const Tolls& tolls);
+  Span choose_aims(int piece, bool cover_all);
+  Branch found_branch(int piece);
+  bool exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes, TreeRules rules);
+
+  const Fabric& fabric_;
+  Span extent_;
+  WeightedSearch search_;
+  ZeroedArray<std::uint32_t> part_at_;
+
+  // The wire in hand, between take_up and put_down.
+  const Job* job_ = nullptr;
+  Wire* wire_ = nullptr;
+  std::vector<Part> parts_;
+  DisjointSets joined_{0};
+  int piece_count_ = 0;
+  std::vector<Span> boxes_;
+
+  std::vector<Source> sources_;
+  std::vector<Span> source_boxes_;
+  std::vector<Span> aims_;
+};
+
+}  // namespace wb

@@ -1,0 +1,169 @@
+#include "route/weighted_nets.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "route/contest.hpp"
+#include "route/grid_jobs.hpp"
+#include "route/grid_result.hpp"
+#include "route/lone_tree.hpp"
+#include "route/tune.hpp"
+
+namespace wb {
+namespace {
+
+// The graph of a board, and what its nets can do there with no other wire in the way.
+class BareBoard {
+ public:
+  BareBoard(const Board& board, const RouteOptions& options) : fabric_(board), options_(options) {
+    // Finding the areas costs about as much as one failed search.
+    constexpr std::size_t fewest_nets_for_areas = 8;
+    if (board.nets.size() >= fewest_nets_for_areas) areas_.emplace(fabric_);
+  }
+
+  const GridFabric& fabric() const { return fabric_; }
+
+  // Adds the net's jobs and their wires to `entries`.
+  Prospect route(int net, int attempts, TreeBuilder& builder, Entries& entries) const {
+    const Job whole = job_for_net(fabric_, net);
+    const std::vector<Job> jobs = areas_ ? areas_->split(whole) : std::vector{whole};
+    Prospect prospect{.terminals = std::ssize(whole.terminals), .walled_off = jobs.size() > 1};
+    for (const Job& job : jobs) {
+      if (builder.search().stopped() != Reason::none) break;
+      LoneTree tree = lone_tree(fabric_, builder, job, attempts, options_);
+      if (tree.wire.open > 0 && builder.search().stopped() == Reason::none) prospect.walled_off = true;
+      prospect.bound += tree.bound;
+      entries.add_pieces(job, std::move(tree.wire), builder);
+    }
+    return prospect;
+  }
+
+ private:
+  GridFabric fabric_;
+  const RouteOptions& options_;
+  std::optional<Areas> areas_;
+};
+
+Wire no_wire(const Prospect& prospect) { return {.open = static_cast<int>(prospect.terminals - 1)}; }
+
+void add_job_wire(Wire& net_wire, const Job& job, const Wire& wire) {
+  net_wire.branches.insert(net_wire.branches.end(), wire.branches.begin(), wire.branches.end());
+  net_wire.open -= static_cast<int>(job.terminals.size()) - 1 - wire.open;
+  net_wire.cost += wire.cost;
+}
+
+Cost total_bound(const std::vector<Prospect>& prospects) {
+  Cost bound = 0;
+  for (const Prospect& prospect : prospects) bound += prospect.bound;
+  return bound;
+}
+
+void set_cost_bound(Routing& routing, const std::vector<Prospect>& prospects) {
+  const bool all_reachable = std::ranges::count(routing.nets, Status::unreachable, &NetResult::status) == 0;
+  if (all_reachable && routing.stopped == Reason::none)
+    routing.cost_bound = total_bound(prospects) / step_cost;
+}
+
+// Budgets grow with the length of the wires. Tolls grow with the cost of getting past another wire.
+ContestParams contest_params(const Board& board, const Entries& entries, double effort) {
+  const auto nodes = static_cast<double>(entries.node_count());
+  const auto work = [&](double fixed, double per_node) {
+    return static_cast<std::uint64_t>(effort * (fixed + per_node * nodes));
+  };
+  const auto times = [&](double count) { return static_cast<int>(std::clamp(effort * count, 1.0, 1e9)); };
+  const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
+  ContestParams params;
+  params.negotiation = {.first_toll = Cost(crossing * TUNE(T0, 0.05)) + 1,
+                        .toll_growth_percent = int(TUNE(GROW, 25)),
+                        .last_toll = Cost(crossing * TUNE(T1, 4)),
+                        .per_history = Cost(TUNE(H, 4)),
+                        .against_grain = Cost(TUNE(GRAIN, 4)),
+                        .rounds_for_all = int(TUNE(ALL, 1)),
+                        .margin = int(TUNE(MARGIN, 10)),
+                        .haste = int(TUNE(HASTE, 2)),
+                        .patience = times(TUNE(PAT, 100))};
+  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = times(TUNE(CPAT, 200))};
+  params.recovery = {.margin = int(TUNE(RMARGIN, 8)),
+                     .haste = int(TUNE(RHASTE, 0)),
+                     .crossing_cost = Cost(crossing * TUNE(RC, 1)),
+                     .patience = times(TUNE(RPAT, 12))};
+  params.connecting_work = work(TUNE(CW0, 3e6), TUNE(CW, 3000));
+  params.recovery_work = work(TUNE(RW0, 2e5), TUNE(RW, 150));
+  params.patience = times(TUNE(APAT, 6));
+  return params;
+}
+
+}  // namespace
+
+Routing route_lone_nets(const Board& board, std::span<const int> nets, const RouteOptions& options) {
+  constexpr int attempts = 4;
+  const BareBoard bare(board, options);
+  Routing routing{.nets = std::vector<NetResult>(nets.size())};
+  std::vector<Prospect> prospects(nets.size());
+  tbb::enumerable_thread_specific<TreeBuilder> builders(std::cref(bare.fabric()), options.stop);
+  const auto route_net = [&](std::size_t index) {
+    TreeBuilder& builder = builders.local();
+    Entries entries;
+    prospects[index] = bare.route(nets[index], attempts, builder, entries);
+    Wire wire = no_wire(prospects[index]);
+    for (std::size_t job = 0; job < entries.jobs.size(); ++job)
+      add_job_wire(wire, entries.jobs[job], entries.alone[job]);
+    NetResult& result = routing.nets[index];
+    result = grid_net_result(bare.fabric(), nets[index], prospects[index], wire, builder.search().stopped());
+    if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), nets[index], {}, result);
+  };
+  // Isolated, so that a thread that waits here does not start on another board.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, nets.size(), route_net); });
+  for (TreeBuilder& builder : builders)
+    routing.stopped = std::max(routing.stopped, builder.search().stopped());
+  set_cost_bound(routing, prospects);
+  return routing;
+}
+
+Routing route_competing_nets(const Board& board, const RouteOptions& options) {
+  const int net_count = static_cast<int>(board.nets.size());
+  const BareBoard bare(board, options);
+  TreeBuilder builder(bare.fabric(), options.stop);
+  Entries entries;
+  std::vector<Prospect> prospects;
+  std::vector<Wire> wires;
+  for (int net = 0; net < net_count; ++net) {
+    prospects.push_back(bare.route(net, 1, builder, entries));
+    wires.push_back(no_wire(prospects.back()));
+  }
+
+  ContestParams params = contest_params(board, entries, options.effort);
+  params.cost_bound = total_bound(prospects);
+  Layout layout(bare.fabric(), builder, std::move(entries.jobs), std::move(entries.alone));
+  run_contest(layout, params, options.seed);
+  const std::vector<Obstruction> obstructions =
+      find_obstructions(layout, net_count, layout.work() + params.connecting_work / 4);
+
+  for (int job = 0; job < layout.job_count(); ++job)
+    add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
+  Routing routing{.stopped = builder.search().stopped()};
+  for (int net = 0; net < net_count; ++net) {
+    NetResult& result = routing.nets.emplace_back(
+        grid_net_result(bare.fabric(), net, prospects[net], wires[net], routing.stopped));
+    if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), net, obstructions[net], result);
+  }
+  set_cost_bound(routing, prospects);
+  return routing;
+}
+
+std::uint64_t weighted_nets_memory(const Board& board, int threads) {
+  constexpr std::uint64_t bytes_per_pin = 1000;
+  constexpr std::uint64_t wire_bytes_per_node = 8;  // For paths and the search's queue.
+  const bool competing = nets_compete(board);
+  const std::uint64_t builders = competing ? 1 : std::min<std::uint64_t>(threads, board.nets.size());
+  const std::uint64_t per_builder = GridFabric::states_per_node(board) * WeightedSearch::bytes_per_state +
+                                    sizeof(Node) + wire_bytes_per_node;
+  const std::uint64_t per_node = GridFabric::bytes_per_node + Areas::bytes_per_node + builders * per_builder +
+                                 (competing ? Layout::bytes_per_slot : 0);
+  std::uint64_t pins = 0;
+  for (const Net& net : board.nets) pins += net.pins.size();
+  return per_node * board.cell_count() + pins * bytes_per_pin;
+}
+
+}  // namespace wb

@@ -1,0 +1,27 @@
+// Grid nets that need the weighted search: more pins, layers or costs than the plain case, or rivals for
+// room.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "model/board.hpp"
+#include "model/result.hpp"
+#include "route/options.hpp"
+
+namespace wb {
+
+inline bool nets_compete(const Board& board) {
+  return board.mode == Mode::exclusive && board.nets.size() > 1;
+}
+
+// Each of the given nets has the board to itself. The result has one entry for each, in that order.
+Routing route_lone_nets(const Board& board, std::span<const int> nets, const RouteOptions& options);
+
+// All the board's nets, no two on one cell.
+Routing route_competing_nets(const Board& board, const RouteOptions& options);
+
+// An upper estimate of the bytes that either takes beyond the board.
+std::uint64_t weighted_nets_memory(const Board& board, int threads);
+
+}  // namespace wb

@@ -1,0 +1,43 @@
+// Nets and their wires as nodes of a graph, whether it stands for a grid board or a PCB.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "search/weighted_search.hpp"
+
+namespace wb {
+
+// Nodes that are joined already, such as a through pin's cells. A wire may end on any of them.
+using Terminal = std::vector<Node>;
+
+// Terminals to be joined by one wire: a net, or as much of one as the bare board lets be joined.
+struct Job {
+  int net = 0;
+  std::vector<Terminal> terminals;
+};
+
+// A stretch of wire that ends at terminals or forks and has neither in between.
+using Branch = std::vector<Node>;
+
+struct Wire {
+  std::vector<Branch> branches;
+  int open = 0;  // Connections still missing.
+  Cost cost = 0;
+};
+
+// Fewer open connections is better, then less cost.
+struct Score {
+  std::int64_t open = 0;
+  Cost cost = 0;
+
+  friend auto operator<=>(const Score&, const Score&) = default;
+};
+
+inline Score score_of(const Wire& wire) { return {wire.open, wire.cost}; }
+
+// Turns paths that form a forest into branches: splits them at forks, cuts off loose ends, and joins the
+// two that are left where a fork has lost its third.
+void tidy_branches(std::vector<Branch>& paths, const std::function<bool(Node)>& is_terminal);
+
+}  // namespace wb

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <type_traits>
+
+namespace wb {
+
+// An array that starts as zero bytes. The system supplies each page when it is first used, so a short wire
+// on a huge board pays only for the part that it visits.
+template <typename Item>
+class ZeroedArray {
+  static_assert(std::is_trivial_v<Item>);
+
+ public:
+  explicit ZeroedArray(std::size_t size)
+      : size_(size), items_(static_cast<Item*>(std::calloc(size + 1, sizeof(Item)))) {
+    if (!items_) throw std::bad_alloc();
+  }
+
+  Item& operator[](std::size_t index) { return items_[index]; }
+  const Item& operator[](std::size_t index) const { return items_[index]; }
+  const Item* data() const { return items_.get(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  struct Free {
+    void operator()(Item* items) const { std::free(items); }
+  };
+
+  std::size_t size_;
+  std::unique_ptr<Item[], Free> items_;
+};
+
+}  // namespace wb
