@@ -20,7 +20,7 @@ std::vector<Command> all_commands() {
 
       // check_command(),
 
-      // diff_command(),
+      diff_command(),
 
       // merge_command(),
 
