@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/stop.hpp"
+
 namespace wb {
 
 struct ReportOptions {
@@ -13,6 +15,7 @@ struct ReportOptions {
   std::filesystem::path results;
   std::optional<std::filesystem::path> baseline;
   double tolerance_percent = 0;
+  Stop stop;  // Once it is requested, the remaining boards get a row but no page.
 };
 
 // Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr std::int64_t max_runs = 2000;  // Beyond this an image is smaller, and quicker to show.
@@ -122,4 +122,4 @@ std::string draw_cells(const BitGrid& cells, Colour colour, std::int64_t max_pix
       cells.cols(), cells.rows(), base64(encode_png(image, colour)));
 }
 
-}  // namespace wb
+}  // namespace wb::draw

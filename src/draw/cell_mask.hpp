@@ -7,7 +7,7 @@
 #include "draw/palette.hpp"
 #include "model/bit_grid.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 bool has_cells(const BitGrid& cells);
 
@@ -15,4 +15,4 @@ bool has_cells(const BitGrid& cells);
 // PNG, which is shrunk to `max_pixels` if need be.
 std::string draw_cells(const BitGrid& cells, Colour colour, std::int64_t max_pixels);
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -5,7 +5,7 @@
 #include "draw/cell_mask.hpp"
 #include "draw/grid_scene.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr std::size_t max_regions = 1000;
@@ -114,4 +114,4 @@ std::string draw_ground(const GridScene& scene, Picture& picture) {
   return markup + "</g>\n";
 }
 
-}  // namespace wb
+}  // namespace wb::draw

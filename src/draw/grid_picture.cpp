@@ -6,7 +6,7 @@
 #include "draw/grid_scene.hpp"
 #include "draw/wording.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr double preferred_side = 1100;
@@ -42,6 +42,7 @@ Picture picture_of(const Board& board, const BoardResult& result, std::size_t ma
   const GridScene scene = lay_out(board, results_by_name(picture.nets, result));
   picture.width = std::ceil(scene.corner.x + board.cols * scene.cell + margin);
   picture.height = std::ceil(scene.corner.y + board.rows * scene.cell + margin);
+  picture.cells = {scene.corner.x, scene.corner.y, scene.cell, board.rows, board.cols};
 
   for (int layer = 0; layer < board.layer_count(); ++layer) {
     if (board.layer_count() > 1)
@@ -54,4 +55,4 @@ Picture picture_of(const Board& board, const BoardResult& result, std::size_t ma
   return picture;
 }
 
-}  // namespace wb
+}  // namespace wb::draw

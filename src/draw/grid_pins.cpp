@@ -5,7 +5,7 @@
 #include "draw/grid_scene.hpp"
 #include "draw/wording.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr std::size_t max_marks_a_net = 2000;  // Of each kind.
@@ -123,4 +123,4 @@ std::string draw_pins(const GridScene& scene, std::size_t max_bytes, Picture& pi
   return markup + "</g>\n";
 }
 
-}  // namespace wb
+}  // namespace wb::draw

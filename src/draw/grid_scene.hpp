@@ -8,7 +8,7 @@
 #include "draw/labels.hpp"
 #include "draw/picture.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 struct GridScene {
   const Board& board;
@@ -45,4 +45,4 @@ std::string draw_ground(const GridScene& scene, Picture& picture);
 std::string draw_wires(const GridScene& scene, std::size_t max_bytes, Picture& picture);
 std::string draw_pins(const GridScene& scene, std::size_t max_bytes, Picture& picture);
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -7,7 +7,7 @@
 #include "draw/grid_scene.hpp"
 #include "draw/wording.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr std::int64_t merged_pixels = 1 << 20;          // Over all layers.
@@ -151,4 +151,4 @@ std::string draw_wires(const GridScene& scene, std::size_t max_bytes, Picture& p
   return draw_merged(scene, merged) + assemble(scene, wires);
 }
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -4,7 +4,7 @@
 
 #include "draw/palette.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 Labels::Labels(double width, double height, double font_size)
     : font_size_(font_size), slot_size_(font_size / 4), taken_(slot(height) + 1, slot(width) + 1) {}
@@ -62,4 +62,4 @@ void Labels::take(Pixel low, Pixel high) {
   }
 }
 
-}  // namespace wb
+}  // namespace wb::draw

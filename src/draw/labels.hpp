@@ -6,7 +6,7 @@
 
 #include "model/bit_grid.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 struct Pixel {
   double x = 0;
@@ -36,4 +36,4 @@ class Labels {
   BitGrid taken_;
 };
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -7,7 +7,7 @@
 
 #include "model/text.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 std::string xml_text(std::string_view text) {
   const std::string shown = printable(text);
@@ -62,4 +62,4 @@ std::string base64(std::string_view bytes) {
   return text;
 }
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace wb {
+namespace wb::draw {
 
 template <typename... Values>
 void append(std::string& text, fmt::format_string<Values...> pattern, Values&&... values) {
@@ -30,4 +30,4 @@ double text_width(std::string_view text);
 
 std::string base64(std::string_view bytes);
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -8,7 +8,7 @@
 
 #include "draw/markup.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 struct Colour {
   std::uint32_t rgb = 0;
@@ -34,4 +34,4 @@ inline constexpr std::array<Colour, 8> wires = {
 inline Colour wire(std::size_t index) { return wires[index % wires.size()]; }
 
 }  // namespace palette
-}  // namespace wb
+}  // namespace wb::draw

@@ -6,7 +6,7 @@
 #include "draw/labels.hpp"
 #include "draw/picture.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr double longer_side = 1100;
@@ -278,4 +278,4 @@ Picture picture_of(const Pcb& pcb, const BoardResult& result, std::size_t max_by
   return PcbPainter(pcb, max_bytes).paint(result);
 }
 
-}  // namespace wb
+}  // namespace wb::draw

@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-namespace wb {
+namespace wb::draw {
 
 std::vector<const NetResult*> results_by_name(const std::vector<std::string>& names,
                                               const BoardResult& result) {
@@ -57,4 +57,4 @@ LegendKey open_key() {
                       palette::failure.text())};
 }
 
-}  // namespace wb
+}  // namespace wb::draw

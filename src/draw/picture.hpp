@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +12,7 @@
 #include "model/board.hpp"
 #include "model/result.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 struct LegendKey {
   std::string label;
@@ -19,10 +20,20 @@ struct LegendKey {
   int layer = every_layer;  // The layer that it stands for, if one.
 };
 
+// Where a grid's cells lie in its picture, in pixels.
+struct CellLayout {
+  double left = 0;
+  double top = 0;
+  double size = 0;
+  int rows = 0;
+  int cols = 0;
+};
+
 // In the markup, `data-layer` marks what lies on one layer and `data-net` what belongs to one net.
 struct Picture {
   double width = 0;  // In pixels.
   double height = 0;
+  std::optional<CellLayout> cells;
   std::string markup;
   std::vector<std::string> nets;  // The name for each value of `data-net`.
   std::vector<LegendKey> legend;
@@ -50,4 +61,4 @@ LegendKey dot_key(std::string label, Colour colour);
 LegendKey via_key();
 LegendKey open_key();
 
-}  // namespace wb
+}  // namespace wb::draw

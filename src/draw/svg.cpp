@@ -6,7 +6,7 @@
 #include "draw/picture.hpp"
 #include "draw/wording.hpp"
 
-namespace wb {
+namespace wb::draw {
 namespace {
 
 constexpr std::size_t grid_bytes = 950'000;
@@ -41,9 +41,7 @@ std::string draw_footer(const Picture& picture, double width, double& top) {
 
 std::string framed(const Picture& picture, std::string_view name, const BoardResult& result) {
   const std::string title = shortened(name, 80);
-  const std::string figures = fmt::format("{} {}: {}", counted(result.routing.nets.size(), "net"),
-                                          result.status() == Status::routed ? "routed" : "with failures",
-                                          figures_text(result.figures(), result.kind));
+  const std::string figures = outcome_text(result);
   double widest_text = std::max(text_width(title) * title_font * 1.1, text_width(figures) * small_font);
   for (const std::string& note : picture.notes)
     widest_text = std::max(widest_text, text_width(note) * small_font);
@@ -55,7 +53,7 @@ std::string framed(const Picture& picture, std::string_view name, const BoardRes
       fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
                   R"(font-family="system-ui,Helvetica,Arial,sans-serif">)",
                   width, bottom + 10);
-  append(svg, "\n{}\n", tooltip(title));
+  append(svg, "\n{}\n{}\n", svg_signature, tooltip(title));
   append(svg, "<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{}\"/>\n", palette::page.text());
   append(svg, "<text x=\"{}\" y=\"30\" font-size=\"{}\" font-weight=\"600\" fill=\"{}\">{}</text>\n", padding,
          title_font, palette::text.text(), xml_text(title));
@@ -66,13 +64,17 @@ std::string framed(const Picture& picture, std::string_view name, const BoardRes
 }
 
 }  // namespace
+}  // namespace wb::draw
+
+namespace wb {
 
 std::string draw_svg(const Board& board, const BoardResult& result) {
-  return framed(picture_of(board, result, grid_bytes), board.name.empty() ? result.id : board.name, result);
+  return draw::framed(draw::picture_of(board, result, draw::grid_bytes),
+                      board.name.empty() ? result.id : board.name, result);
 }
 
 std::string draw_svg(const Pcb& pcb, const BoardResult& result) {
-  return framed(picture_of(pcb, result, pcb_bytes), result.id, result);
+  return draw::framed(draw::picture_of(pcb, result, draw::pcb_bytes), result.id, result);
 }
 
 }  // namespace wb

@@ -1,8 +1,10 @@
 #include "draw/wording.hpp"
 
+#include <algorithm>
+
 #include "draw/markup.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -27,4 +29,11 @@ std::string figures_text(const Figures& figures, BoardKind kind) {
   return text;
 }
 
-}  // namespace wb
+std::string outcome_text(const BoardResult& result) {
+  const std::vector<NetResult>& nets = result.routing.nets;
+  const auto routed = std::ranges::count(nets, Status::routed, &NetResult::status);
+  return fmt::format("{}{} routed, {}", routed == std::ssize(nets) ? "" : fmt::format("{} of ", routed),
+                     counted(nets.size(), "net"), figures_text(result.figures(), result.kind));
+}
+
+}  // namespace wb::draw

@@ -8,7 +8,7 @@
 #include "model/board.hpp"
 #include "model/result.hpp"
 
-namespace wb {
+namespace wb::draw {
 
 // "1 via", "2 vias"
 std::string counted(std::uint64_t count, std::string_view noun);
@@ -19,4 +19,7 @@ std::string layer_name(const Board& board, int layer);
 // "length 12, 1 via, 2 bends, cost 22", after "3 of 4 connections" where some are missing.
 std::string figures_text(const Figures& figures, BoardKind kind);
 
-}  // namespace wb
+// "3 of 4 nets routed", then the figures.
+std::string outcome_text(const BoardResult& result);
+
+}  // namespace wb::draw

@@ -1,0 +1,135 @@
+#include "batch/report.hpp"
+
+#include <fmt/core.h>
+#include <tbb/parallel_pipeline.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "batch/design.hpp"
+#include "batch/files.hpp"
+#include "batch/stored_run.hpp"
+#include "batch/workers.hpp"
+#include "draw/html_report.hpp"
+#include "formats/result_json.hpp"
+
+namespace wb {
+namespace {
+
+// Compressed in the report, so a picture can afford more detail than in a file of its own.
+constexpr std::size_t picture_bytes = 6'000'000;
+
+StoredResult read_stored(const std::filesystem::path& folder, const std::string& id) {
+  return read_result(read_file(ResultFolder{folder}.result(id), no_size_limit));
+}
+
+draw::Picture picture_of(const Design& design, const BoardResult& result) {
+  return std::visit([&](const auto& board) { return draw::picture_of(board, result, picture_bytes); },
+                    design.content);
+}
+
+bool has_shape_of(const Design& design, const BoardResult& result) {
+  const Board* board = design.board();
+  if (board == nullptr) return result.kind == BoardKind::pcb;
+  return result.kind == BoardKind::grid && board->rows == result.rows && board->cols == result.cols &&
+         board->layer_count() == result.layers;
+}
+
+// A baseline may be no more than its CSV files, so a result that cannot be read is no fault.
+std::optional<draw::Picture> baseline_picture(const std::filesystem::path& baseline, const std::string& id,
+                                              const Design& design) {
+  try {
+    const StoredResult old = read_stored(baseline, id);
+    const bool same_kind = (old.result.kind == BoardKind::grid) == (design.board() != nullptr);
+    if (old.paths == PathStyle::none || old.result.error || !same_kind) return std::nullopt;
+    return picture_of(design, old.result);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+struct Draft {
+  const BoardSummary* board = nullptr;
+  bool with_picture = false;
+  bool changed = false;
+  BoardPage page;
+  std::string trouble;  // Why it has no picture, where it should have one.
+};
+
+void add_pictures(Draft& draft, const ReportOptions& options) {
+  const std::string& id = draft.board->id;
+  BoardPage& page = draft.page;
+  const Design design = load_design(options.root / id);
+  if (!has_shape_of(design, *page.result)) throw InputError("it has changed since it was routed");
+  if (const Board* board = design.board()) {
+    page.name = board->name;
+    page.description = board->description;
+  }
+  page.picture = picture_of(design, *page.result);
+  if (!draft.changed) return;
+  page.baseline_picture = baseline_picture(*options.baseline, id, design);
+  if (!page.baseline_picture) page.notes.emplace_back("The baseline holds no wires for this board.");
+}
+
+Draft filled(Draft draft, const ReportOptions& options) {
+  if (!draft.with_picture) return draft;
+  try {
+    draft.page.result = read_stored(options.results, draft.board->id).result;
+    if (!draft.page.result->error) add_pictures(draft, options);
+  } catch (const InputError& error) {
+    draft.trouble =
+        fmt::format("cannot use its {} file: {}", draft.page.result ? "board" : "result", error.what());
+  } catch (const std::bad_alloc&) {
+    draft.trouble = "out of memory";
+  }
+  if (!draft.trouble.empty()) draft.page.notes.push_back("No picture: " + draft.trouble);
+  return draft;
+}
+
+// Boards are drawn in parallel, a few at a time, and added in order. Returns warnings.
+std::vector<std::string> add_pages(HtmlReport& report, const ReportOptions& options) {
+  const std::vector<const BoardSummary*> boards = report.worst_first();
+  auto next = boards.begin();
+  std::atomic<bool> takes_pictures = true;
+  std::vector<std::string> warnings;
+  const auto start = [&](tbb::flow_control& flow) {
+    if (next == boards.end() || options.stop.requested()) {
+      flow.stop();
+      return Draft{};
+    }
+    const BoardSummary* board = *next++;
+    return Draft{board, takes_pictures, !report.changes_of(board->id).empty()};
+  };
+  const auto fill = [&](Draft draft) { return filled(std::move(draft), options); };
+  const auto add = [&](Draft draft) {
+    if (!draft.trouble.empty() && report.takes_pictures())
+      warnings.push_back(fmt::format("{} has no picture: {}", draft.board->id, draft.trouble));
+    report.add_page(*draft.board, std::move(draft.page));
+    takes_pictures = report.takes_pictures();
+  };
+  tbb::parallel_pipeline(thread_count() + 1,
+                         tbb::make_filter<void, Draft>(tbb::filter_mode::serial_in_order, start) &
+                             tbb::make_filter<Draft, Draft>(tbb::filter_mode::parallel, fill) &
+                             tbb::make_filter<Draft, void>(tbb::filter_mode::serial_in_order, add));
+  return warnings;
+}
+
+std::optional<Comparison> compare_with_baseline(const StoredRun& run, const ReportOptions& options) {
+  if (!options.baseline) return std::nullopt;
+  const Baseline baseline{read_stored_run({*options.baseline}).boards, options.tolerance_percent};
+  return compare(baseline, run.boards,
+                 [&](const std::string& id) { return !run.record || run.record->selection.covers(id); });
+}
+
+}  // namespace
+
+std::vector<std::string> write_report(const ReportOptions& options) {
+  const ResultFolder folder{options.results};
+  const StoredRun run = read_stored_run(folder);
+  HtmlReport report(run.boards, compare_with_baseline(run, options), {});
+  std::vector<std::string> warnings = add_pages(report, options);
+  write_file(folder.report(), report.finish());
+  return warnings;
+}
+
+}  // namespace wb

@@ -1,0 +1,16 @@
+# Puts the style and scripts that index.html names into it, and makes of that a C++ string for html_report.cpp.
+function(embed_report_page folder output)
+  file(READ ${folder}/index.html page)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/index.html)
+  file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.css ${folder}/*.js)
+  foreach(part IN LISTS parts)
+    file(READ ${folder}/${part} text)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${part})
+    string(REPLACE "<link rel=\"stylesheet\" href=\"${part}\">" "<style>\n${text}</style>" page "${page}")
+    string(REPLACE "<script src=\"${part}\"></script>" "<script>\n${text}</script>" page "${page}")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "R\"page(@page@)page\"\n" @ONLY)
+endfunction()
+
+embed_report_page(${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_BINARY_DIR}/generated/report_page.inc)
+target_include_directories(wb_draw PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

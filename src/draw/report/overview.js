@@ -1,0 +1,122 @@
+// @ts-check
+// The report's first page: totals, the table of boards and the chart of their lengths.
+"use strict";
+
+/** @param {BoardRow} board Also one that was run without the baseline and is worse than it. */
+function hasFailed(board) {
+  return !board.passed || (board.change !== undefined && board.change.direction === "worse");
+}
+
+/** @param {BoardRow} board */
+function verdictBadge(board) {
+  return hasFailed(board) ? badge("fail", "fail") : badge("pass", "pass");
+}
+
+/** @param {BoardRow} board */
+function boardAddress(board) {
+  return "#board=" + encodeURIComponent(board.id);
+}
+
+/**
+ * @param {string} title
+ * @param {string} value
+ * @param {string} detail
+ * @param {boolean} [bad]
+ */
+function tile(title, value, detail, bad) {
+  return element(
+    "div",
+    { className: bad ? "card tile bad" : "card tile" },
+    element("h2", {}, title),
+    element("strong", {}, value),
+    element("span", { className: "faint" }, detail)
+  );
+}
+
+/**
+ * @param {BoardRow[]} boards
+ * @param {"nets" | "connections" | "connected" | "length" | "vias"} name
+ */
+function total(boards, name) {
+  return boards.reduce((sum, board) => sum + (board[name] || 0), 0);
+}
+
+/** @param {BoardRow[]} boards Grids, then PCBs: their lengths do not add up. */
+function groupsByUnit(boards) {
+  const groups = ["cell", "mm"].map((unit) => boards.filter((board) => board.unit === unit));
+  return groups.filter((group) => group.length > 0);
+}
+
+/** @param {ReportIndex} index */
+function totalTiles({ boards, baseline }) {
+  const failed = boards.filter(hasFailed).length;
+  const errors = boards.filter((board) => board.status === "error").length;
+  const connections = total(boards, "connections");
+  const open = connections - total(boards, "connected");
+  const nets = counted(total(boards, "nets"), "net");
+  const tiles = [
+    tile("Boards", figure(boards.length), `${figure(boards.length - failed)} passed`),
+    tile("Failed", figure(failed), `${figure(errors)} in error`, failed > 0),
+    tile("Open connections", figure(open), `of ${figure(connections)} in ${nets}`, open > 0),
+    ...groupsByUnit(boards).map((group) =>
+      tile(`Length, ${unitName(group[0].unit)}`, figure(total(group, "length")), counted(total(group, "vias"), "via"))
+    ),
+  ];
+  if (baseline) {
+    const rest = `${counted(baseline.improvements, "improvement")}, ${counted(baseline.unchanged, "board")} unchanged`;
+    tiles.push(tile("Regressions", figure(baseline.regressions), rest, baseline.regressions > 0));
+  }
+  return tiles;
+}
+
+/**
+ * @param {boolean} hasBaseline
+ * @returns {Column<BoardRow>[]}
+ */
+function boardColumns(hasBaseline) {
+  return [
+    { title: "Verdict", key: (board) => Number(!hasFailed(board)), cell: verdictBadge },
+    {
+      title: "Board",
+      key: (board) => board.id,
+      cell: (board) => nameCell(element("a", { href: boardAddress(board), tabIndex: -1 }, board.id), board),
+    },
+    ...sharedColumns(hasBaseline, (row) => (/** @type {BoardRow} */ (row).unit === "mm" ? " mm" : "")),
+  ];
+}
+
+class Overview {
+  /** @param {ReportIndex} index */
+  constructor(index) {
+    this.boards = index.boards;
+    const failed = index.boards.some(hasFailed);
+    byId("verdict").append(failed ? badge("fail", "fail") : badge("pass", "pass"));
+    byId("version").append(`wirebatch ${index.version}`);
+    showNotes("run-notes", index.notes);
+    byId("totals").append(...totalTiles(index));
+    if (!index.baseline) byId("changed-option").remove();
+    this.table = new Table(byId("boards"), boardColumns(Boolean(index.baseline)), (board) => {
+      location.hash = boardAddress(board);
+    });
+    byId("board-filter").oninput = byId("board-kind").onchange = () => this.filter();
+    this.filter();
+  }
+
+  filter() {
+    /** @type {Record<string, (board: BoardRow) => boolean>} */
+    const kinds = {
+      all: () => true,
+      failed: hasFailed,
+      passed: (board) => !hasFailed(board),
+      changed: (board) => board.change !== undefined,
+    };
+    const matches = matcher(fieldById("board-filter").value);
+    const shown = this.boards.filter(kinds[fieldById("board-kind").value]).filter((board) => matches(board.id, board));
+    this.table.show(shown);
+    const charts = groupsByUnit(shown).map((group) => {
+      const bars = group.map((board) => ({ label: board.id, length: board.length || 0, failed: hasFailed(board) }));
+      return lengthChart("board", group[0].unit, bars);
+    });
+    byId("board-charts").replaceChildren(...charts);
+  }
+}

@@ -1,0 +1,165 @@
+// @ts-check
+// A table that sorts by any column and shows a page of rows at a time, so that its size does not matter.
+"use strict";
+
+const rowsPerPage = 100;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** @template Item */
+class Table {
+  /**
+   * @param {HTMLElement} parent
+   * @param {Column<Item>[]} columns
+   * @param {(item: Item) => void} choose Called when a row is clicked.
+   */
+  constructor(parent, columns, choose) {
+    this.parent = parent;
+    this.columns = columns;
+    this.choose = choose;
+    /** @type {Item[]} */
+    this.given = [];
+    /** @type {Item[]} */
+    this.items = [];
+    /** @type {Item | undefined} */
+    this.selected = undefined;
+    /** @type {Column<Item> | undefined} */
+    this.sortColumn = undefined;
+    this.descending = false;
+    this.page = 0;
+
+    this.headings = columns.map((column) => {
+      const button = element("button", { type: "button", onclick: () => this.sortBy(column) }, column.title);
+      return element("th", { className: column.numeric ? "numeric" : "", scope: "col" }, button);
+    });
+    this.body = element("tbody", {});
+    this.pager = element("div", { className: "status-line" });
+    const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.headings)), this.body);
+    this.scroller = element("div", { className: "scroller" }, table);
+    parent.replaceChildren(this.scroller, this.pager);
+  }
+
+  /** @param {Item[]} items In the order to keep until a column is chosen. */
+  show(items) {
+    this.given = items;
+    this.items = this.sorted();
+    this.turnTo(0);
+  }
+
+  /** @param {Column<Item>} column Figures start with the largest. */
+  sortBy(column) {
+    this.descending = column === this.sortColumn ? !this.descending : Boolean(column.numeric);
+    this.sortColumn = column;
+    for (const heading of this.headings) heading.removeAttribute("aria-sort");
+    const order = this.descending ? "descending" : "ascending";
+    this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", order);
+    this.show(this.given);
+  }
+
+  /** Empty cells come last in either direction. */
+  sorted() {
+    const column = this.sortColumn;
+    if (!column) return this.given;
+    const sign = this.descending ? -1 : 1;
+    const keyed = this.given.map((item) => ({ item, key: column.key(item) }));
+    keyed.sort(({ key: a }, { key: b }) => {
+      if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+      return sign * (typeof a === "string" ? collator.compare(a, String(b)) : a - Number(b));
+    });
+    return keyed.map(({ item }) => item);
+  }
+
+  /** @param {Item | undefined} item Marked, and brought into view within the table. */
+  select(item) {
+    this.selected = item;
+    const place = item === undefined ? -1 : this.items.indexOf(item);
+    const page = Math.floor(place / rowsPerPage);
+    if (place >= 0 && page !== this.page) this.turnTo(page);
+    const rows = Array.from(this.body.rows);
+    rows.forEach((row, index) => row.classList.toggle("selected", index === place % rowsPerPage));
+    if (place < 0) return;
+    const row = rows[place % rowsPerPage];
+    const top = row.offsetTop - this.headings[0].offsetHeight;
+    const leastScroll = row.offsetTop + row.offsetHeight - this.scroller.clientHeight;
+    this.scroller.scrollTop = Math.min(top, Math.max(leastScroll, this.scroller.scrollTop));
+  }
+
+  /** @param {number} page */
+  turnTo(page) {
+    this.page = page;
+    const first = page * rowsPerPage;
+    const shown = this.items.slice(first, first + rowsPerPage);
+    this.body.replaceChildren(...shown.map((item) => this.row(item)));
+    this.scroller.scrollTop = 0;
+
+    const total = this.items.length;
+    const range = `${figure(first + 1)}–${figure(first + shown.length)} of ${figure(total)}`;
+    this.pager.replaceChildren(total === 0 ? "Nothing matches" : range);
+    if (total <= rowsPerPage) return;
+    const earlier = { disabled: page === 0, onclick: () => this.turnTo(page - 1) };
+    const later = { disabled: first + rowsPerPage >= total, onclick: () => this.turnTo(page + 1) };
+    const buttons = [element("button", earlier, "Previous"), element("button", later, "Next")];
+    this.pager.append(element("span", { className: "trailing" }, ...buttons));
+  }
+
+  /** @param {Item} item */
+  row(item) {
+    const cells = this.columns.map((column) =>
+      element("td", { className: column.numeric ? "numeric" : "" }, column.cell(item))
+    );
+    const className = item === this.selected ? "selected" : "";
+    const row = element("tr", { className, tabIndex: 0, onclick: () => this.choose(item) }, ...cells);
+    row.onkeydown = (event) => {
+      if (event.key === "Enter" && event.target === row) this.choose(item);
+    };
+    return row;
+  }
+}
+
+/**
+ * A name, with what went wrong or what changed under it.
+ * @param {Node | string} name
+ * @param {Row} row
+ */
+function nameCell(name, row) {
+  const cell = element("div", { className: "name" }, name);
+  const detail = row.message || (row.change && row.change.message);
+  if (detail) cell.append(element("div", { className: "detail", title: detail }, detail));
+  return cell;
+}
+
+/**
+ * The columns that boards and nets share.
+ * @param {boolean} hasBaseline
+ * @param {(row: Row) => string} unitOf What follows a length or a cost.
+ * @returns {Column<Row>[]}
+ */
+function sharedColumns(hasBaseline, unitOf) {
+  const statuses = ["missing", "error", "unrouted", "unreachable", "routed"];
+  const directions = ["worse", "changed", "better"];
+  /** @type {(title: string, name: "length" | "cost") => Column<Row>} */
+  const amount = (title, name) => ({
+    title,
+    numeric: true,
+    key: (row) => row[name],
+    cell: (row) => (row[name] === undefined ? "" : figure(row[name]) + unitOf(row)),
+  });
+  /** @type {Column<Row>} */
+  const change = {
+    title: "Change",
+    key: (row) => row.change && directions.indexOf(row.change.direction),
+    cell: (row) => (row.change ? badge(row.change.kind, row.change.direction) : ""),
+  };
+  return [
+    { title: "Status", key: (row) => statuses.indexOf(row.status), cell: (row) => badge(row.status, row.status) },
+    ...(hasBaseline ? [change] : []),
+    {
+      title: "Joined",
+      numeric: true,
+      key: (row) => (row.connections ? Number(row.connected) / row.connections : undefined),
+      cell: (row) => (row.connections === undefined ? "" : `${figure(row.connected)}/${figure(row.connections)}`),
+    },
+    amount("Length", "length"),
+    { title: "Vias", numeric: true, key: (row) => row.vias, cell: (row) => figure(row.vias) },
+    amount("Cost", "cost"),
+  ];
+}

@@ -1,0 +1,91 @@
+// The data that report_data.cpp writes, and the types that the scripts share.
+
+interface Change {
+  kind: string;
+  direction: "worse" | "changed" | "better";
+  message: string;
+}
+
+// What boards and nets both have. A figure is absent where there is no wire to measure.
+interface Row {
+  status: string;
+  message?: string;
+  change?: Change;
+  connections?: number;
+  connected?: number;
+  length?: number;
+  vias?: number;
+  cost?: number;
+}
+
+interface BoardRow extends Row {
+  id: string;
+  passed: boolean;
+  unit?: "cell" | "mm";
+  nets?: number;
+  pack?: number; // The number of the pack that holds its page.
+}
+
+interface NetRow extends Row {
+  name: string;
+  mark?: number; // Its `data-net` in the pictures.
+}
+
+interface Note {
+  text: string;
+}
+
+interface ReportIndex {
+  version: string;
+  notes: Note[];
+  baseline?: { regressions: number; improvements: number; unchanged: number };
+  boards: BoardRow[]; // Worst first.
+}
+
+interface LegendKey {
+  label: string;
+  symbol: string;
+  layer?: number;
+}
+
+interface Picture {
+  width: number;
+  height: number;
+  markup: string;
+  cells?: { left: number; top: number; size: number; rows: number; cols: number };
+  legend: LegendKey[];
+}
+
+interface Message {
+  kind: string;
+  text: string;
+  net?: string;
+  source?: string;
+}
+
+interface BoardPage {
+  id: string;
+  name: string;
+  description: string;
+  messages: Message[];
+  notes: Note[];
+  nets: NetRow[];
+  picture?: Picture;
+  baselinePicture?: Picture;
+}
+
+interface Column<Item> {
+  title: string;
+  numeric?: boolean;
+  key(item: Item): string | number | undefined; // What it sorts by.
+  cell(item: Item): Node | string;
+}
+
+interface Bar {
+  label: string;
+  length: number;
+  failed: boolean;
+}
+
+// Browsers have it, but the library of TypeScript 4 does not.
+declare var DecompressionStream: new (format: "deflate") => ReadableWritablePair;
