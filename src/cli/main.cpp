@@ -28,7 +28,7 @@ std::vector<Command> all_commands() {
 
       // report_command(),
 
-      // convert_command(),
+      convert_command(),
   };
   // clang-format on
 }

@@ -9,7 +9,6 @@
 #include "formats/board/positions.hpp"
 #include "formats/board/rectangles.hpp"
 #include "model/limits.hpp"
-#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -109,10 +108,7 @@ class GridReader {
       });
     } catch (const InputError& error) {
       if (in_canvas) throw;
-      const Place place = error.problem().place;
-      const std::string where =
-          place.line == 0 ? "" : fmt::format(", line {}, column {}", place.line, place.column);
-      map_file.fail(fmt::format("map_file '{}'{}: {}", printable(name), where, error.what()));
+      map_file.fail(map_file_message(name, error));
     }
   }
 

@@ -6,6 +6,7 @@
 #include "formats/lines.hpp"
 #include "formats/numbers.hpp"
 #include "formats/source_text.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -67,6 +68,13 @@ DrawnPins draw_map_file(std::string_view bytes, const Canvas& canvas) {
     }
     return canvas(rows, cols);
   });
+}
+
+std::string map_file_message(std::string_view name, const InputError& error) {
+  const Place place = error.problem().place;
+  const std::string where =
+      place.line == 0 ? "" : fmt::format(", line {}, column {}", place.line, place.column);
+  return fmt::format("map file '{}'{}: {}", printable(name), where, error.what());
 }
 
 }  // namespace wb
