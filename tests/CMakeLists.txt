@@ -19,3 +19,5 @@ foreach(file IN LISTS cli_tests)
   set_property(TEST cli/${name} PROPERTY ENVIRONMENT WIREBATCH=${PROJECT_BINARY_DIR}/wirebatch
                                                      WIREBATCH_SANITIZE=${WIREBATCH_SANITIZE})
 endforeach()
+
+add_subdirectory(fuzz)
