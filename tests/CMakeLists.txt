@@ -21,3 +21,5 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 
 add_subdirectory(fuzz)
+
+add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -2,7 +2,6 @@
 // baseline.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <queue>
 #include <vector>
@@ -46,8 +45,9 @@ class TextbookSearch {
     for (int cell = to;;) {
       path[labels_[cell]] = {cell / stride_ - 1, cell % stride_ - 1};
       if (cell == from) return path;
-      cell +=
-          *std::ranges::find_if(steps, [&](int step) { return labels_[cell + step] == labels_[cell] - 1; });
+      std::size_t way = 0;
+      while (labels_[cell + steps[way]] != labels_[cell] - 1) ++way;
+      cell += steps[way];
     }
   }
 

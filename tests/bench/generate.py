@@ -1,0 +1,131 @@
+"""The benchmark's boards. They are seeded, so every run measures the same ones."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from random import Random
+from typing import Iterable, Iterator
+
+Picture = list[bytearray]
+FREE, BLOCKED = b".#"
+
+
+def scattered_rows(random: Random, side: int, percent: float) -> Iterator[bytearray]:
+    marks = bytes(BLOCKED if value < 256 * percent / 100 else FREE for value in range(256))
+    return (bytearray(random.randbytes(side).translate(marks)) for _ in range(side))
+
+
+def maze(random: Random, side: int, corridor: int, extra_doors: float) -> Picture:
+    """Square rooms joined by a depth-first walk; each other wall is opened with the given chance."""
+    pitch = corridor + 1
+    rooms = side // pitch
+    picture = [bytearray([BLOCKED]) * side for _ in range(side)]
+
+    def join(first: tuple[int, int], second: tuple[int, int]) -> None:
+        (top, left), (bottom, right) = sorted((first, second))
+        width = (right - left) * pitch + corridor
+        for row in picture[top * pitch:bottom * pitch + corridor]:
+            row[left * pitch:left * pitch + width] = bytes([FREE]) * width
+
+    trail, seen = [(0, 0)], {(0, 0)}
+    while trail:
+        row, col = trail[-1]
+        beside = [(row + down, col + across) for down, across in ((0, 1), (1, 0), (0, -1), (-1, 0))]
+        beside = [room for room in beside if 0 <= min(room) and max(room) < rooms]
+        if random.random() < extra_doors:
+            join(trail[-1], random.choice(beside))
+        if unseen := [room for room in beside if room not in seen]:
+            trail.append(random.choice(unseen))
+            seen.add(trail[-1])
+            join(trail[-2], trail[-1])
+        else:
+            trail.pop()
+    return picture
+
+
+def free_pin(random: Random, picture: Picture) -> list[int]:
+    while True:
+        row, col = random.randrange(len(picture)), random.randrange(len(picture))
+        if picture[row][col] == FREE:
+            return [row + 1, col + 1]
+
+
+def write_drawn(file: Path, keys: str, rows: Iterable[bytearray]) -> None:
+    with file.open("wb") as out:
+        out.write(f"{keys}map: |\n".encode())
+        out.writelines(b"  " + row + b"\n" for row in rows)
+
+
+def write_many_nets(file: Path, random: Random, picture: Picture, count: int) -> None:
+    pins = ([free_pin(random, picture), free_pin(random, picture)] for _ in range(count))
+    nets = "".join(f"  - {{name: n{number}, pins: {pair}}}\n" for number, pair in enumerate(pins, 1))
+    write_drawn(file, f"mode: independent\nnets:\n{nets}", picture)
+
+
+def drawn(folder: Path) -> None:
+    """200 boards of 512x512, 10 to 30% blocked, with one wire each."""
+    random = Random(1)
+    for number in range(200):
+        picture = list(scattered_rows(random, 512, random.uniform(10, 30)))
+        keys = f"start: {free_pin(random, picture)}\nend: {free_pin(random, picture)}\n"
+        write_drawn(folder / f"drawn-{number:03}.yaml", keys, picture)
+
+
+def small(folder: Path, count: int = 10_000) -> None:
+    """Boards of up to 32x32, with 10 to 30% of their cells listed as obstacles."""
+    random = Random(2)
+    for number in range(count):
+        rows, cols = random.randint(4, 32), random.randint(4, 32)
+        chosen = random.sample(range(rows * cols), 2 + int(rows * cols * random.uniform(0.1, 0.3)))
+        start, end, *obstacles = ([cell // cols + 1, cell % cols + 1] for cell in chosen)
+        text = f"rows: {rows}\ncols: {cols}\nobstacles: {sorted(obstacles)}\nstart: {start}\nend: {end}\n"
+        (folder / f"small-{number:05}.yaml").write_text(text)
+
+
+def maps(folder: Path) -> None:
+    """Boards of 512x512 with 1,000 independent nets each."""
+    random = Random(3)
+    pictures = {f"scattered-{percent}": list(scattered_rows(random, 512, percent)) for percent in (10, 30)}
+    pictures |= {f"maze-{corridor}": maze(random, 512, corridor, 0) for corridor in (1, 15)}
+    pictures |= {f"looped-maze-{corridor}": maze(random, 512, corridor, 0.05) for corridor in (1, 15)}
+    for name, picture in pictures.items():
+        write_many_nets(folder / f"{name}.yaml", random, picture, 1000)
+
+
+def one_heavy(folder: Path, name: str = "heavy", nets: int = 6000) -> None:
+    """One board of 1024x1024 with many independent nets."""
+    random = Random(name)
+    write_many_nets(folder / f"{name}.yaml", random, list(scattered_rows(random, 1024, 30)), nets)
+
+
+def mix(folder: Path) -> None:
+    """Small boards, and three heavy ones whose names sort last."""
+    small(folder, 5000)
+    for number in range(3):
+        one_heavy(folder, f"very-heavy-{number}", 1000)
+
+
+def huge(folder: Path, side: int) -> None:
+    """Boards with one wire from corner to corner."""
+    ends = f"start: [1, 1]\nend: [{side}, {side}]\n"
+
+    def write_walls(name: str, walls: Iterable[tuple[int, int, int]]) -> None:
+        listed = ", ".join(f"{{from: [{row}, {left}], to: [{row}, {right}]}}" for row, left, right in walls)
+        (folder / f"{name}.yaml").write_text(f"rows: {side}\ncols: {side}\n{ends}obstacles: [{listed}]\n")
+
+    write_walls("open", [])
+    write_walls("serpentine", [(row, 1 + row // 2 % 2, side - 1 + row // 2 % 2) for row in range(2, side, 2)])
+    write_walls("walled-off", [(side - 100, 1, side)])
+    clear_row = bytearray([FREE]) * side
+    rows = enumerate(scattered_rows(Random(4), side, 25), 1)
+    write_drawn(folder / "scattered.yaml", ends, (clear_row if number in (1, side) else row for number, row in rows))
+
+
+def for_designs(folder: Path, designs: Path) -> None:
+    """A board for each Specctra DSN file."""
+    for design in designs.rglob("*.dsn"):
+        link = folder / design.relative_to(designs)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(design.resolve())
+        link.with_suffix(".yaml").write_text(f"pcb_file: {json.dumps(link.name)}\n")

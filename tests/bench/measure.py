@@ -1,0 +1,82 @@
+"""Running a program under measurement, and printing tables."""
+
+from __future__ import annotations
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Sequence
+
+BUILD = Path(os.environ.get("WIREBATCH_BUILD", "build"))
+Rows = list[dict[str, str]]
+
+
+@dataclass
+class Run:
+    cpu: float
+    wall: float
+    peak_bytes: int
+    nets: list[tuple[str, ...]]  # What must not differ between programs.
+    boards: Rows
+
+
+def read_csv(file: Path) -> Rows:
+    with file.open(newline="", encoding="utf-8") as text:
+        return list(csv.DictReader(text))
+
+
+def measure(command: Callable[[Path], Sequence[str | Path]]) -> Run:
+    """Runs a command that writes results to a new folder. A board that fails is fine; one in error is not."""
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "results")
+        start = time.perf_counter()
+        process = subprocess.Popen(command(out), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in (0, 1):
+            sys.exit(f"bench: exit code {process.returncode} from: {' '.join(map(str, command(out)))}")
+        keys = ("board", "net", "status", "length", "bends")
+        nets = [tuple(row[key] for key in keys) for row in read_csv(out / "summary.csv")]
+        return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024, nets, read_csv(out / "boards.csv"))
+
+
+def run_wirebatch(root: Path, board: str = "", jobs: int = 1, options: Sequence[str] = ()) -> Run:
+    command: list[str | Path] = [BUILD / "wirebatch", "run", root / board, "--root", root, "--quiet", "-j", str(jobs)]
+    return measure(lambda out: [*command, "--out", out, *options])
+
+
+def run_baseline(root: Path, board: str, paths: str) -> Run:
+    return measure(lambda out: [BUILD / "bench_baseline", root, out, paths, *([board] if board else [])])
+
+
+def in_turns(first: Callable[[], Run], second: Callable[[], Run], repeats: int) -> tuple[Run, Run]:
+    """The quickest run of each of two programs, which take turns and must agree on every net."""
+    firsts, seconds = zip(*((first(), second()) for _ in range(repeats)))
+    if firsts[0].nets != seconds[0].nets:
+        sys.exit("bench: the two runs disagree on a net's status, length or bends")
+    return min(firsts, key=lambda run: run.wall), min(seconds, key=lambda run: run.wall)
+
+
+def boards_in(root: Path) -> list[str]:
+    boards = sorted(file.relative_to(root).as_posix() for file in root.rglob("*.yaml"))
+    if not boards:
+        sys.exit(f"bench: no *.yaml in {root}")
+    return boards
+
+
+class Table:
+    """Prints each row as soon as it is measured."""
+
+    def __init__(self, title: str, *columns: str) -> None:
+        self.widths = [max(len(column), 9) for column in columns]
+        print(f"\n{title}")
+        self.row("", *columns)
+
+    def row(self, name: str, *cells: object) -> None:
+        print(f"{name:38}", *(f"{cell!s:>{width}}" for cell, width in zip(cells, self.widths)), sep="  ", flush=True)
