@@ -7,6 +7,7 @@
 
 #include "formats/board/grid.hpp"
 #include "formats/board/inline_picture.hpp"
+#include "formats/board/net_count.hpp"
 #include "formats/board/nets.hpp"
 #include "formats/board/positions.hpp"
 #include "formats/board/rectangles.hpp"
@@ -133,6 +134,7 @@ BoardFile read_board(std::string_view bytes, const ReadHooks& hooks) {
     throw InputError(fmt::format("the file is larger than the limit of {} MiB", limits::file_bytes >> 20));
   SourceText source(bytes);
   source.mend_lone_returns();
+  refuse_too_many_nets(source);
   const yaml::Document document = parse_board_text(source, hooks);
   const Node root(document, 0);
   const BoardKeys keys = read_keys(root);

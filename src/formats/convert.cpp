@@ -7,7 +7,7 @@
 
 #include "formats/board/grid.hpp"
 #include "formats/board/map_file.hpp"
-#include "formats/board/nets.hpp"
+#include "formats/board/net_count.hpp"
 #include "formats/board/positions.hpp"
 #include "formats/lines.hpp"
 #include "formats/numbers.hpp"

@@ -18,18 +18,15 @@ struct Rows {
   bool in_source = true;  // Otherwise they are views of decoded text.
 };
 
-// The text of a scalar's rows: the source's own lines where they are the same but for indentation.
+// A scalar's rows: the source's own lines where those differ only in their indentation.
 Rows rows_of(Node scalar) {
-  Rows rows;
+  Rows rows{{}, scalar.text_is_in_source()};
   split_rows(scalar.text(), rows.texts);
-  if (scalar.text_is_in_source()) return rows;
+  if (rows.in_source || (scalar.style() != Style::literal && scalar.style() != Style::folded)) return rows;
   std::vector<std::string_view> written;
   std::string_view rest = lines_after(scalar.source().text(), scalar.offset());
-  const bool is_block = scalar.style() == Style::literal || scalar.style() == Style::folded;
-  while (is_block && written.size() < rows.texts.size() && !rest.empty())
-    split_rows(take_line(rest), written);
+  while (written.size() < rows.texts.size() && !rest.empty()) split_rows(take_line(rest), written);
   if (written == rows.texts) return {std::move(written), true};
-  rows.in_source = false;
   return rows;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "formats/board/net_count.hpp"
 #include "formats/board/positions.hpp"
 #include "formats/lines.hpp"
 #include "model/limits.hpp"
@@ -156,10 +157,6 @@ Expectation read_expectation(const Key& expect, BoardKind kind) {
   if (max_length) expectation.max_length = yaml::amount_of(*max_length);
   if (max_vias) expectation.max_vias = yaml::whole_number(*max_vias, 0, any_count);
   return expectation;
-}
-
-std::string too_many_nets_message() {
-  return fmt::format("the board has more nets than the limit of {}", limits::nets);
 }
 
 }  // namespace wb

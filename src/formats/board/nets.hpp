@@ -14,6 +14,4 @@ std::vector<Net> read_nets(yaml::Node root, const BoardKeys& keys, const DrawnPi
 
 Expectation read_expectation(const std::optional<yaml::Field>& expect, BoardKind kind);
 
-std::string too_many_nets_message();
-
 }  // namespace wb

@@ -15,11 +15,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-bool is_comment_or_blank(std::string_view text) {
-  text = trimmed(text);
-  return text.empty() || text.starts_with('#');
-}
-
 // For a line such as "  - map: |-  # top", the view from the '|' on.
 std::optional<std::string_view> block_indicator(std::string_view from_key) {
   if (!is_keyword(take_word(from_key), "map:")) return std::nullopt;
@@ -53,6 +48,11 @@ unsigned escaped_unit(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_comment_or_blank(std::string_view line) {
+  line = trimmed(line);
+  return line.empty() || line.starts_with('#');
+}
 
 std::vector<LiftedBlock> find_picture_blocks(std::string_view text) {
   std::vector<LiftedBlock> blocks;

@@ -25,6 +25,8 @@ struct LiftedBlock {
 
 std::vector<LiftedBlock> find_picture_blocks(std::string_view text);
 
+bool is_comment_or_blank(std::string_view line);
+
 // Where the '{' is if the whole document is in braces, as JSON is; otherwise npos.
 std::size_t opening_brace(std::string_view text);
 

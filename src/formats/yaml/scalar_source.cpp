@@ -27,7 +27,7 @@ std::string_view quoted_span(std::string_view text) {
 std::size_t skip_properties(std::string_view text, std::size_t offset) {
   for (int property = 0; property < 2; ++property) {
     if (offset >= text.size() || (text[offset] != '&' && text[offset] != '!')) break;
-    offset = text.find_first_not_of(" \t\r\n", text.find_first_of(" \t\r\n]}", offset));
+    offset = text.find_first_not_of(" \t\r\n", text.find_first_of(" \t\r\n,]}", offset));
   }
   return std::min(offset, text.size());
 }
