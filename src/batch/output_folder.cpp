@@ -10,6 +10,7 @@
 #include "batch/stored_run.hpp"
 #include "batch/workers.hpp"
 #include "draw/svg.hpp"
+#include "formats/ses.hpp"
 #include "formats/summary_csv.hpp"
 
 namespace wb {
@@ -24,6 +25,10 @@ bool is_there(const fs::path& path) {
 
 void remove_file(const fs::path& path) {
   if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw WriteError(path, last_system_error());
+}
+
+void remove_if_signed(const fs::path& path, std::string_view signature) {
+  if (peek_file(path).bytes.find(signature) != std::string::npos) remove_file(path);
 }
 
 // A damaged record only means that no result is known to be ours.
@@ -95,11 +100,9 @@ bool OutputFolder::is_gone(const std::string& root, const std::string& id) const
 void OutputFolder::remove_result(const std::string& id, const std::string& digest_to_keep) const {
   const std::optional<ResultFile> old = read_result_file(folder_, id);
   if (old && !digest_to_keep.empty() && old->result.digest == digest_to_keep) return;
-  if (peek_file(folder_.picture(id)).bytes.find(svg_signature) != std::string::npos)
-    remove_file(folder_.picture(id));
-  if (!old) return;
-  if (old->result.kind == BoardKind::pcb) remove_file(folder_.session(id));
-  remove_file(folder_.result(id));
+  remove_if_signed(folder_.picture(id), svg_signature);
+  remove_if_signed(folder_.session(id), ses_signature);
+  if (old) remove_file(folder_.result(id));
 }
 
 void OutputFolder::remove_tables(bool finished) const {

@@ -4,7 +4,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "formats/lines.hpp"
 
 namespace wb {
 namespace {
@@ -24,8 +25,7 @@ std::string with_lower_case_extension(std::string_view path) {
   std::string lowered(path);
   const std::size_t dot = path.find_last_of("./");
   if (dot == none || path[dot] == '/') return lowered;
-  for (std::size_t at = dot; at < lowered.size(); ++at)
-    lowered[at] = static_cast<char>(std::tolower(static_cast<unsigned char>(lowered[at])));
+  std::ranges::transform(path.substr(dot), lowered.data() + dot, lower_case);
   return lowered;
 }
 
@@ -116,7 +116,7 @@ bool glob_matches(std::string_view glob, std::string_view path) {
 
 bool has_extension(std::string_view name, std::string_view extension) {
   return name.size() >= extension.size() &&
-         with_lower_case_extension(name.substr(name.size() - extension.size())) == extension;
+         is_keyword(name.substr(name.size() - extension.size()), extension);
 }
 
 }  // namespace wb

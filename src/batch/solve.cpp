@@ -29,15 +29,6 @@ BoardResult solve_grid(const Board& board, const RouteOptions& options) {
           .routing = std::move(routing)};
 }
 
-BoardResult solve_pcb(const Pcb& pcb, const RouteOptions& options) {
-  BoardResult result{.kind = BoardKind::pcb,
-                     .layers = static_cast<int>(pcb.layers.size()),
-                     .input_violations = input_violations(pcb)};
-  result.routing = route_pcb(pcb, options);
-  certify_routing(pcb, result.routing);
-  return result;
-}
-
 std::uint64_t memory_of(const Board& board) {
   std::uint64_t bytes =
       board.layers.size() * board.rows * board.layers.front().blocked.row_words(0).size_bytes();
@@ -50,14 +41,13 @@ std::uint64_t memory_of(const Board& board) {
 
 BoardResult solve(const Design& design, const RouteOptions& options) {
   BoardResult result =
-      design.pcb() ? solve_pcb(*design.pcb(), options) : solve_grid(*design.board(), options);
+      solve_grid(std::get<Board>(design.content), options);
   result.warnings = design.warnings;
   return result;
 }
 
 std::uint64_t solving_memory(const Design& design, int threads) {
-  if (design.pcb()) return routing_memory(*design.pcb());
-  const Board& board = *design.board();
+  const Board& board = std::get<Board>(design.content);
   return memory_of(board) + routing_memory(board, threads) + grid_check_memory(board);
 }
 

@@ -93,8 +93,4 @@ std::string place_text(std::string_view file, Place place) {
   return text;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace wb

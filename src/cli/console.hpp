@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 
@@ -33,7 +34,5 @@ void print_problem(std::string_view file, const Problem& problem);
 
 // "FILE:LINE:COLUMN", as far as the place is known.
 std::string place_text(std::string_view file, Place place);
-// "1 board", "2 boards".
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace wb

@@ -14,15 +14,15 @@ namespace {
 std::vector<Command> all_commands() {
   // clang-format off
   return {
-      // run_command(),
+      run_command(),
 
-      // validate_command(),
+      validate_command(),
 
       // check_command(),
 
       diff_command(),
 
-      // merge_command(),
+      merge_command(),
 
       // show_command(),
 

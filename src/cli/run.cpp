@@ -39,7 +39,7 @@ RunOptions options_from(const Arguments& arguments) {
       .seed = arguments.whole("seed", 0, UINT64_MAX).value_or(usual.seed),
       .time_limit = arguments.number("time-limit", 0, 1e9),
       .edge_clearance = arguments.number("edge-clearance", 0, 1000),
-      .tolerance = tolerance_from(arguments),
+      .tolerance = arguments.number("tolerance", 0, 1e6).value_or(usual.tolerance),
       .svg = arguments.has("svg")};
   if (options.time_limit == 0)
     throw UsageError("--time-limit must be more than 0; leave it out for no limit");

@@ -87,7 +87,7 @@ std::string list_briefly(const BoardResult& result, const Terminal& terminal) {
       text += draw::describe_net(net, result, terminal);
   }
   if (failures > draw::failures_listed)
-    text += "and " + draw::counted(failures - draw::failures_listed, "more failed net") + '\n';
+    text += "and " + counted(failures - draw::failures_listed, "more failed net") + '\n';
   return text;
 }
 

@@ -6,10 +6,6 @@
 
 namespace wb::draw {
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string layer_name(const Board& board, int layer) {
   const std::string& name = board.layers[layer].name;
   return fmt::format("layer {}", layer + 1) + (name.empty() ? "" : " (" + shortened(name, 24) + ")");

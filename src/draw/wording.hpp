@@ -7,11 +7,9 @@
 
 #include "model/board.hpp"
 #include "model/result.hpp"
+#include "model/text.hpp"
 
 namespace wb::draw {
-
-// "1 via", "2 vias"
-std::string counted(std::uint64_t count, std::string_view noun);
 
 // "layer 2", or "layer 2 (bottom)" where it has a name.
 std::string layer_name(const Board& board, int layer);

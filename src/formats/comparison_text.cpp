@@ -19,10 +19,6 @@ std::string_view effect_of(const Change& change) {
   return change.before ? "changed" : "new";
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string totals_of(const Comparison& comparison) {
   const std::size_t regressions = comparison.regressions();
   const std::size_t improvements = comparison.improvements();
