@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "batch/check_results.hpp"
-#include "batch/machine.hpp"
 #include "batch/workers.hpp"
+#include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/text.hpp"
@@ -32,9 +32,8 @@ std::size_t print_faults(const FolderCheck& found) {
 int check(const Arguments& arguments) {
   const CheckOptions options{
       arguments.operands[0], {arguments.operands[1]}, arguments.number("edge-clearance", 0, 1000)};
-  const int jobs = static_cast<int>(arguments.whole("jobs", 1, 4096).value_or(default_jobs()));
   FolderCheck found;
-  with_jobs(jobs, [&] { found = check_results(options); });
+  with_jobs(jobs_from(arguments), [&] { found = check_results(options); });
 
   const std::size_t faults = print_faults(found);
   if (const auto bare = std::ranges::find_if(found.boards, &BoardCheck::lacks_paths);
@@ -58,7 +57,7 @@ int check(const Arguments& arguments) {
 Command check_command() {
   return {
       .name = "check",
-      .summary = "Check stored results against their boards",
+      .summary = "check stored results against their boards",
       .usage = "BOARDS RESULTS",
       .details =
           "Traces every wire and recounts every figure with none of the router's code, and lists all "
@@ -68,7 +67,7 @@ Command check_command() {
       .example = "wirebatch check boards/ results/",
       .least_operands = 2,
       .most_operands = 2,
-      .options = {{"jobs", "N", "threads (default: the processors available)", 'j'},
+      .options = {jobs_option(),
                   {"edge-clearance", "MM", "copper to outline on a PCB (default: as in the run)"}},
       .action = check};
 }

@@ -51,7 +51,7 @@ int diff(const Arguments& arguments) {
 
 Command diff_command() {
   return {.name = "diff",
-          .summary = "Compare two result folders, net by net",
+          .summary = "compare two result folders, net by net",
           .usage = "OLD NEW",
           .details =
               "Lists what changed, worst first. Exits 1 on a regression: a lost connection, a higher cost, a "

@@ -18,7 +18,7 @@ std::vector<Command> all_commands() {
 
       validate_command(),
 
-      // check_command(),
+      check_command(),
 
       diff_command(),
 
