@@ -73,7 +73,8 @@ class BoardTask {
     claim.set(solving_memory(design, threads));
 
     BoardResult& result = board_.result;
-    with_fewer_threads(threads, [&] { result = solve(design, route_options()); });
+    with_fewer_threads(threads,
+                       [&] { result = solve(design, route_options(run_.options, &run_.interrupted)); });
     if (result.error) throw InputError(*result.error);
     if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
     give_verdict(design);
@@ -82,15 +83,6 @@ class BoardTask {
     if (run_.options.svg)
       files_->picture =
           std::visit([&](const auto& board) { return draw_svg(board, result); }, design.content);
-  }
-
-  RouteOptions route_options() const {
-    RouteOptions options{run_.options.effort, run_.options.seed, {&run_.interrupted}};
-    if (const std::optional<double> seconds = run_.options.time_limit) {
-      options.stop.deadline = std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(
-                                                                     std::chrono::duration<double>(*seconds));
-    }
-    return options;
   }
 
   void give_verdict(const Design& design) {

@@ -39,9 +39,17 @@ std::uint64_t memory_of(const Board& board) {
 
 }  // namespace
 
+RouteOptions route_options(const RunOptions& options, const std::atomic<bool>* interrupted) {
+  Stop stop{interrupted};
+  if (options.time_limit) {
+    const std::chrono::duration<double> limit(*options.time_limit);
+    stop.deadline = std::chrono::steady_clock::now() + std::chrono::ceil<std::chrono::nanoseconds>(limit);
+  }
+  return {options.effort, options.seed, stop};
+}
+
 BoardResult solve(const Design& design, const RouteOptions& options) {
-  BoardResult result =
-      solve_grid(std::get<Board>(design.content), options);
+  BoardResult result = solve_grid(std::get<Board>(design.content), options);
   result.warnings = design.warnings;
   return result;
 }

@@ -4,8 +4,14 @@
 
 namespace wb {
 
-std::vector<Option> board_options(const std::vector<Option>& more) {
-  std::vector<Option> options = {
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups) {
+  std::vector<Option> options;
+  for (const std::vector<Option>& group : groups) options.insert(options.end(), group.begin(), group.end());
+  return options;
+}
+
+std::vector<Option> board_options() {
+  return {
       {"root", "DIR", "ids are paths from here (default: the folder that holds every PATH)"},
       {.name = "include",
        .value = "GLOB",
@@ -18,8 +24,6 @@ std::vector<Option> board_options(const std::vector<Option>& more) {
       jobs_option(),
       {"memory-limit", "SIZE", "such as 512M or 4G (default: 80% of what is allowed)"},
   };
-  options.insert(options.end(), more.begin(), more.end());
-  return options;
 }
 
 BoardSearch search_from(const Arguments& arguments) {
@@ -28,6 +32,30 @@ BoardSearch search_from(const Arguments& arguments) {
 
 std::uint64_t memory_limit_from(const Arguments& arguments) {
   return arguments.bytes("memory-limit").value_or(default_memory_limit());
+}
+
+std::vector<Option> routing_options() {
+  return {
+      {"effort", "N", "scale the search for a better routing (default: 1)"},
+      {"seed", "N", "vary that search (default: 1)"},
+      {"time-limit", "SECONDS", "end a board by then, with its best legal result"},
+      {"edge-clearance", "MM", "keep a PCB's copper this far from its outline"},
+  };
+}
+
+RunOptions routing_options_from(const Arguments& arguments) {
+  RunOptions options;
+  options.effort = arguments.number("effort", 0, 1e9).value_or(options.effort);
+  options.seed = arguments.whole("seed", 0, UINT64_MAX).value_or(options.seed);
+  options.time_limit = arguments.number("time-limit", 0, 1e9);
+  options.edge_clearance = arguments.number("edge-clearance", 0, 1000);
+  if (options.time_limit == 0)
+    throw UsageError("--time-limit must be more than 0; leave it out for no limit");
+  return options;
+}
+
+double tolerance_from(const Arguments& arguments) {
+  return arguments.number("tolerance", 0, 1e6).value_or(0);
 }
 
 Option jobs_option() { return {"jobs", "N", "threads (default: the processors allowed)", 'j'}; }

@@ -1,20 +1,29 @@
-// The options that several commands share: which boards, and how much of the machine.
+// The options that several commands share: which boards, how to route them, and how much of the machine.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "batch/discovery.hpp"
+#include "batch/run_record.hpp"
 #include "cli/command.hpp"
 
 namespace wb {
 
-// --root, --include, --exclude, --jobs and --memory-limit, followed by `more`.
-std::vector<Option> board_options(const std::vector<Option>& more);
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> groups);
+
+// --root, --include, --exclude, --jobs and --memory-limit.
+std::vector<Option> board_options();
 
 // The operands are the paths.
 BoardSearch search_from(const Arguments& arguments);
 std::uint64_t memory_limit_from(const Arguments& arguments);
+
+// --effort, --seed, --time-limit and --edge-clearance.
+std::vector<Option> routing_options();
+RunOptions routing_options_from(const Arguments& arguments);
+
+double tolerance_from(const Arguments& arguments);
 
 Option jobs_option();
 int jobs_from(const Arguments& arguments);

@@ -31,18 +31,11 @@ std::optional<Shard> shard_from(const Arguments& arguments) {
 }
 
 RunOptions options_from(const Arguments& arguments) {
-  const RunOptions usual;
-  RunOptions options{
-      .paths = arguments.choice("paths", {"cells", "corners", "none"}).value_or(usual.paths),
-      .fail_on = arguments.choice("fail-on", {"any", "error", "never"}).value_or(usual.fail_on),
-      .effort = arguments.number("effort", 0, 1e9).value_or(usual.effort),
-      .seed = arguments.whole("seed", 0, UINT64_MAX).value_or(usual.seed),
-      .time_limit = arguments.number("time-limit", 0, 1e9),
-      .edge_clearance = arguments.number("edge-clearance", 0, 1000),
-      .tolerance = arguments.number("tolerance", 0, 1e6).value_or(usual.tolerance),
-      .svg = arguments.has("svg")};
-  if (options.time_limit == 0)
-    throw UsageError("--time-limit must be more than 0; leave it out for no limit");
+  RunOptions options = routing_options_from(arguments);
+  options.paths = arguments.choice("paths", {"cells", "corners", "none"}).value_or(options.paths);
+  options.fail_on = arguments.choice("fail-on", {"any", "error", "never"}).value_or(options.fail_on);
+  options.tolerance = tolerance_from(arguments);
+  options.svg = arguments.has("svg");
   if (arguments.has("tolerance") && !arguments.has("baseline"))
     throw UsageError("--tolerance needs --baseline");
   return options;
@@ -117,14 +110,13 @@ int run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  std::vector<Option> options = board_options({
+  const std::vector<Option> scope = {
+      {"out", "DIR", "the folder for the results", 'o'},
       {"list", "", "print the boards' ids and route nothing"},
       {"shard", "M/N", "route only part M of N; 'merge' joins the parts"},
       {"resume", "", "keep the results of boards that have not changed"},
-      {"effort", "N", "scale the search for a better routing (default: 1)"},
-      {"seed", "N", "vary that search (default: 1)"},
-      {"time-limit", "SECONDS", "end each board by then, with its best legal result"},
-      {"edge-clearance", "MM", "keep a PCB's copper this far from its outline"},
+  };
+  const std::vector<Option> output = {
       {"paths", "STYLE", "cells (default), corners or none"},
       {"svg", "", "draw each board beside its result"},
       {"report", "", "write index.html"},
@@ -134,8 +126,7 @@ Command run_command() {
       junit_option(),
       {"format", "NAME", "table (default), github, or with --baseline json or markdown"},
       {"quiet", "", "print only errors and failures", 'q'},
-  });
-  options.insert(options.begin(), {"out", "DIR", "the folder for the results", 'o'});
+  };
   return {.name = "run",
           .summary = "route boards and write their results",
           .usage = "PATH... --out DIR",
@@ -147,7 +138,7 @@ Command run_command() {
               "wirebatch run pcbs/ --include '*.dsn' --out results/ --report",
           .least_operands = 1,
           .most_operands = any_number,
-          .options = std::move(options),
+          .options = joined({scope, board_options(), routing_options(), output}),
           .action = run};
 }
 

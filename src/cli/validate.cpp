@@ -42,7 +42,7 @@ Command validate_command() {
           .example = "wirebatch validate boards/",
           .least_operands = 1,
           .most_operands = any_number,
-          .options = board_options({{"quiet", "", "print only errors", 'q'}}),
+          .options = joined({board_options(), {{"quiet", "", "print only errors", 'q'}}}),
           .action = validate};
 }
 
