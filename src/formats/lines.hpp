@@ -42,6 +42,14 @@ inline std::string_view lines_after(std::string_view text, std::size_t offset) {
   return text;
 }
 
+// Removes the last line from `text`, even an empty one, and returns it.
+inline std::string_view take_last_line(std::string_view& text) {
+  const std::size_t start = line_start(text, text.size());
+  const std::string_view line = text.substr(start);
+  text = text.substr(0, start == 0 ? 0 : start - 1);
+  return line;
+}
+
 inline std::size_t indent_of(std::string_view line) {
   return std::min(line.find_first_not_of(' '), line.size());
 }

@@ -116,13 +116,15 @@ TEST_CASE("a row that YAML takes for a comment or joins to another is refused") 
   CHECK(is_refused(refusal("map: &slow |\n  S . E\n# . .\n"), "3:1", "comment"));
   CHECK(is_refused(refusal("layers:\n- map: |\n    S.E\n  #..\n"), "4:3", "comment"));
   CHECK(is_refused(refusal("map:\n- 'S..'\n#..\n- '..E'\n"), "3:1", "comment"));
-  CHECK(is_refused(refusal("map:\n- S..\n- #..\n- ..E\n"), "3:3", "quotes"));
+  CHECK(is_refused(refusal("map:\n- S..\n- #..\n- ..E\n"), "3:1", "quotes"));
   CHECK(is_refused(refusal("map:\n- S . # .\n- E . # .\n"), "2:7", "quotes"));
   CHECK(is_refused(refusal("map:\n  S..\n  ..E\n"), "1:1", "one row"));
   CHECK(is_refused(refusal("map: >\n  S..\n  ..E\n"), "1:1", "one row"));
-  CHECK(is_refused(refusal("map:\n  ###\n  S.E\n"), "1:1", "one row"));
+  CHECK(is_refused(refusal("map:\n  ###\n  S.E\n"), "2:3", "comment"));
+  CHECK(is_refused(refusal("map: [S.E,\n  #..,\n  ...]"), "2:3", "comment"));
+  CHECK(is_refused(refusal("map: |\n  S.E\n...\n"), "3:1", "end of the document"));
   CHECK(is_refused(refusal("rows: 1\ncols: 3\nmap:\n  #..\n" + ends), "3:1", "empty"));
-  CHECK(refusal("map: |\n  S.E\n....\n") != "accepted");
+  CHECK(is_refused(refusal("map: |\n  S.E\n.#.\nname: a"), "3:1", "indent"));
   CHECK(refusal("map: |\n  S.E\n####\n") == "accepted");
   CHECK(refusal("map: |\n  S.E\n# ok\n") == "accepted");
 }

@@ -30,19 +30,42 @@ Rows rows_of(Node scalar) {
   return rows;
 }
 
-// `row` is a view of the source.
-void refuse_lost_row_under(const SourceText& source, std::string_view row) {
-  std::string_view rest = source.text().substr(end_in(source.text(), row));
-  const std::size_t next = rest.find_first_not_of("\"', \t\r");
-  if (next == std::string_view::npos || (rest[next] != '\n' && rest[next] != '#')) return;
-  take_line(rest);
-  const std::string_view under = trimmed(take_line(rest));
-  if (under.starts_with('#') && looks_like_row(under) && cell_count(under) == cell_count(row)) {
-    source.fail(
-        start_in(source.text(), under),
-        "this looks like a row of the picture, but YAML reads it as a comment; indent it like the other "
-        "rows, or write words in it if it is a comment");
+[[noreturn]] void refuse_lost_row(const SourceText& source, std::string_view row, std::string_view cause) {
+  source.fail(start_in(source.text(), row),
+              fmt::format("this looks like a row of the picture, but {}", cause));
+}
+
+// `text` and `row` are views of the source.
+void refuse_row_in_comment(const SourceText& source, std::string_view text, std::string_view row) {
+  text = trimmed(text);
+  if (text.ends_with(',')) text.remove_suffix(1);
+  if (text.starts_with('#') && looks_like_row(text) && cell_count(text) == cell_count(row)) {
+    refuse_lost_row(source, text,
+                    "YAML reads it as a comment; indent and quote it like the other rows, or write "
+                    "words in it if it is a comment");
   }
+}
+
+void refuse_lost_row_after(const SourceText& source, std::string_view row) {
+  const std::string_view text = source.text();
+  const std::size_t next = text.find_first_not_of("\"', \t\r", end_in(text, row));
+  if (next == std::string_view::npos || (text[next] != '\n' && text[next] != '#')) return;
+  std::string_view rest = text.substr(next);
+  const std::string_view beside = take_line(rest);
+  if (!beside.starts_with("# ")) refuse_row_in_comment(source, beside, row);
+  const std::string_view under = take_line(rest);
+  refuse_row_in_comment(source, under, row);
+  if (under == "..." && cell_count(row) == 3 && !text.starts_with("---")) {
+    refuse_lost_row(source, under, "YAML reads it as the end of the document; indent it, or remove it");
+  }
+}
+
+void refuse_lost_row_before(const SourceText& source, std::string_view row) {
+  const std::string_view text = source.text();
+  const std::size_t line_end = text.substr(0, start_in(text, row)).find_last_not_of("\"'- \t");
+  if (line_end == std::string_view::npos || text[line_end] != '\n') return;
+  std::string_view above = text.substr(0, line_end);
+  refuse_row_in_comment(source, take_last_line(above), row);
 }
 
 // Without quotes, ". . # ." is the row ". ." and a comment.
@@ -56,23 +79,20 @@ void refuse_cut_row(const SourceText& source, std::string_view row) {
     source.fail(next, "YAML reads the rest of this row as a comment; put the row in quotes, or use 'map: |'");
 }
 
-void refuse_comments_in_rows(Node scalar, const Rows& rows) {
+void refuse_rows_in_comments(Node scalar, const Rows& rows) {
   if (!rows.in_source || rows.texts.empty()) return;
   if (scalar.style() == Style::plain) refuse_cut_row(scalar.source(), rows.texts.back());
-  refuse_lost_row_under(scalar.source(), rows.texts.back());
+  refuse_lost_row_before(scalar.source(), rows.texts.front());
+  refuse_lost_row_after(scalar.source(), rows.texts.back());
 }
 
 // In any style but `|`, YAML joins lines with a space, and a space between cells means nothing.
-void refuse_joined_rows(const yaml::Field& map, const Rows& rows, bool has_one_row) {
-  if (rows.texts.size() != 1 || has_one_row) return;
-  const bool joined = !rows.in_source && rows.texts.front().find(' ') != std::string_view::npos;
-  const bool under_comment =
-      map.value.style() == Style::plain && map.value.place().line > map.key.place().line + 1;
-  if (joined || under_comment) {
-    map.key.fail(
-        "YAML reads the lines of this picture as one row; write 'map: |' to keep them apart, or add "
-        "'rows: 1' if it is one row");
-  }
+void refuse_joined_rows(const yaml::Field& map, const Rows& rows) {
+  if (rows.texts.size() != 1 || rows.in_source || rows.texts.front().find(' ') == std::string_view::npos)
+    return;
+  map.key.fail(
+      "YAML reads the lines of this picture as one row; write 'map: |' to keep them apart, or add "
+      "'rows: 1' if it is one row");
 }
 
 [[noreturn]] void refuse_fault(Node scalar, const Rows& rows, std::size_t index, const PictureFault& fault) {
@@ -93,11 +113,7 @@ void require_row_text(const yaml::Field& map, Node part) {
   if (part.kind() != Kind::null)
     part.fail(fmt::format("a picture is block text or a list of row strings, not {}", yaml::described(part)));
   if (map.is_empty()) map.fail("the picture is empty; write 'map: |' and indent the rows under it");
-  // An empty item has the mark of what follows it.
-  const std::size_t dash = part.source().text().rfind("- #", part.offset());
-  part.source().fail(
-      dash != std::string_view::npos && dash >= map.value.offset() ? dash + 2 : part.offset(),
-      "this row is empty, since YAML reads a '#' at its start as a comment; put the row in quotes");
+  part.fail("this row is empty; if it starts with '#', which YAML reads as a comment, put it in quotes");
 }
 
 }  // namespace
@@ -107,8 +123,8 @@ DrawnPins draw_inline_picture(const yaml::Field& map, bool has_one_row, const Ca
   for_each_part(map, [&](Node part) {
     require_row_text(map, part);
     const Rows rows = rows_of(part);
-    refuse_comments_in_rows(part, rows);
-    if (map.value.kind() == Kind::scalar) refuse_joined_rows(map, rows, has_one_row);
+    refuse_rows_in_comments(part, rows);
+    if (map.value.kind() == Kind::scalar && !has_one_row) refuse_joined_rows(map, rows);
     all_rows.insert(all_rows.end(), rows.texts.begin(), rows.texts.end());
   });
   if (all_rows.empty()) map.key.fail("the picture is empty; indent its rows under 'map: |'");
@@ -126,8 +142,15 @@ DrawnPins draw_inline_picture(const yaml::Field& map, bool has_one_row, const Ca
 }
 
 void refuse_lost_rows(const SourceText& source) {
-  for (const yaml::LiftedBlock& block : yaml::find_picture_blocks(source.text()))
-    refuse_lost_row_under(source, trimmed(block.rows.substr(line_start(block.rows, block.rows.size()))));
+  const std::string_view text = source.text();
+  for (yaml::LiftedBlock block : yaml::find_picture_blocks(text)) {
+    std::string_view rest = lines_after(text, end_in(text, block.rows));
+    refuse_lost_row_after(source, trimmed(take_last_line(block.rows)));
+    const std::string_view under = take_line(rest);
+    if (!yaml::is_comment_or_blank(under) && looks_like_row(under) &&
+        under.find('\t') == std::string_view::npos && under != "...")
+      refuse_lost_row(source, trimmed(under), "it is indented less than the first; indent all rows alike");
+  }
 }
 
 }  // namespace wb

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/numbers.hpp"
+
 namespace wb {
 namespace {
 
@@ -35,7 +37,7 @@ void require_coordinates(Node node) {
   }
   if (node.size() == 2 || node.size() == 3) return;
   if (node.size() == 1 && (*node.begin()).kind() == Kind::scalar &&
-      (*node.begin()).text().find_first_of(" ;.") != std::string_view::npos) {
+      !parse_whole_number((*node.begin()).text())) {
     node.fail("a position needs a comma between its numbers: [row, col]");
   }
   node.fail(fmt::format("a position has 2 or 3 numbers, [row, col] or [row, col, layer], and this has {}",

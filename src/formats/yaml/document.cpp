@@ -82,6 +82,9 @@ class TreeBuilder : public YAML::EventHandler {
     const std::size_t content =
         anchor == YAML::NullAnchor ? entry.offset : skip_properties(text_, entry.offset);
     point_at_source(entry, null_spelling(text_, content, is_key));
+    // An item that is only a dash has the mark of what follows it.
+    if (entry.size == 0 && !open_.empty() && parent().kind == Kind::list && open_.back().block_indent >= 0)
+      entry.offset = start_in(text_, content_before(text_, entry.offset));
     complete_scalar(anchor);
   }
 

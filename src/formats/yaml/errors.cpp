@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 #include <yaml-cpp/exceptions.h>
 
+#include <optional>
+
 #include "formats/lines.hpp"
+#include "formats/yaml/input.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 
@@ -28,9 +31,35 @@ Problem unclosed_brackets(const SourceText& source, const SyntaxError& error, ch
   if (error.offset >= source.text().size())
     return source.problem_at(error.collection,
                              fmt::format("this bracket is never closed; add '{}'", closing));
+  const std::string_view text = source.text();
+  if ((text[error.offset] == '[' || text[error.offset] == '{') && error.offset > 0 &&
+      std::string_view(" \t\n]}").find(text[error.offset - 1]) == std::string_view::npos) {
+    return source.problem_at(error.offset,
+                             "a bracket cannot be part of bare text here; put the text in quotes, "
+                             "or a space after a key's ':'");
+  }
   return source.problem_at(
       error.offset, fmt::format("a ',' or the '{}' that closes the bracket of line {} is missing before this",
                                 closing, source.place_at(error.collection).line));
+}
+
+bool is_key_without_colon(std::string_view line) {
+  return !line.empty() && lower_case(line.front()) >= 'a' && lower_case(line.front()) <= 'z' &&
+         line.find(": ") == std::string_view::npos && !line.ends_with(':');
+}
+
+// Such a key runs on into the next line, where yaml-cpp then stops at the ':'.
+std::optional<std::string_view> key_without_colon(std::string_view text, const SyntaxError& error) {
+  const std::size_t start = line_start(text, error.offset);
+  std::string_view rest = text.substr(start);
+  std::string_view line = trimmed(take_line(rest));
+  if (error.message == complaint::MAP_VALUE) {
+    line = content_before(text, start);
+  } else if (error.message != complaint::END_OF_MAP) {
+    return std::nullopt;
+  }
+  if (start_in(text, line) < error.last_node || !is_key_without_colon(line)) return std::nullopt;
+  return line;
 }
 
 std::string reworded(std::string_view message) {
@@ -72,6 +101,9 @@ Problem explain(const SourceText& source, const SyntaxError& error) {
     if (at != std::string_view::npos && at == line_start(text, at))
       return source.problem_at(at, "this is the marker of a merge conflict; resolve the conflict");
   }
+  if (const auto key = key_without_colon(text, error))
+    return source.problem_at(start_in(text, *key),
+                             "a key needs a colon and a space after it, as in 'rows: 5'");
   return source.problem_at(error.offset, reworded(error.message));
 }
 

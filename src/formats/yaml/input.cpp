@@ -54,6 +54,14 @@ bool is_comment_or_blank(std::string_view line) {
   return line.empty() || line.starts_with('#');
 }
 
+std::string_view content_before(std::string_view text, std::size_t offset) {
+  for (std::string_view before = text.substr(0, offset); !before.empty();) {
+    const std::string_view line = take_last_line(before);
+    if (!is_comment_or_blank(line)) return trimmed(line);
+  }
+  return text.substr(0, 0);
+}
+
 std::vector<LiftedBlock> find_picture_blocks(std::string_view text) {
   std::vector<LiftedBlock> blocks;
   for (std::string_view rest = text; !rest.empty();) {

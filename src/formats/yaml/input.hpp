@@ -27,6 +27,9 @@ std::vector<LiftedBlock> find_picture_blocks(std::string_view text);
 
 bool is_comment_or_blank(std::string_view line);
 
+// The last line before `offset`, or part of one, that is neither; trimmed.
+std::string_view content_before(std::string_view text, std::size_t offset);
+
 // Where the '{' is if the whole document is in braces, as JSON is; otherwise npos.
 std::size_t opening_brace(std::string_view text);
 
