@@ -23,4 +23,4 @@ nets:
   - {name: reset, pins: [[21, 27], [17, 6, 1]]}
   - {name: +5V, pins: [[21, 18], [3, 8, 1], [3, 39, 1]]}
   - {name: GND, pins: [[21, 30], [13, 4, 1], [13, 43, 1]]}
-expect: {status: routed, max_length: 450}
+expect: {status: routed, max_length: 380}

@@ -43,7 +43,7 @@ int convert(const Arguments& arguments) {
 Command convert_command() {
   return {
       .name = "convert",
-      .summary = "Print a board made from another program's input",
+      .summary = "print a board made from another program's input",
       .usage = "--from classic|movingai FILE",
       .details =
           "classic   rows and columns, obstacle pairs ended by '0 0', the start, the end\n"

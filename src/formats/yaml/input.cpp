@@ -94,8 +94,11 @@ Input::Input(const SourceText& source, const ReadHooks& hooks, const std::vector
     replace(0, brace, "--- ");  // After this the braces cannot be a key, so yaml-cpp streams what is in them.
     join_surrogate_pairs();
   } else {
-    for (const LiftedBlock& block : lifted)
+    for (const LiftedBlock& block : lifted) {
+      drop_tags_of_block_items(block.header);
       replace(start_in(text, block.rows), end_in(text, block.rows), std::string(LiftedBlock::stand_in));
+    }
+    drop_tags_of_block_items(text.size());
   }
   replace(text.size(), text.size(), "\n#");  // Without it, a quote that is never closed passes unnoticed.
 }
@@ -107,6 +110,17 @@ void Input::replace(std::size_t from, std::size_t to, std::string replacement) {
   pieces_.push_back({size_, from, size, std::move(replacement)});
   size_ += size;
   source_used_ = to;
+}
+
+// PyYAML's block styles write a number in a list as "- !!int |-", whose indentation yaml-cpp gets wrong.
+void Input::drop_tags_of_block_items(std::size_t until) {
+  const std::string_view text = source_.text().substr(0, until);
+  const std::string_view tag = "!!int ";
+  for (std::size_t at = text.find(tag, source_used_); at != npos; at = text.find(tag, at + tag.size())) {
+    const std::string_view after = text.substr(at + tag.size());
+    if (text.substr(0, at).ends_with("- ") && (after.starts_with("|-") || after.starts_with(">-")))
+      replace(at, at + tag.size(), " ");
+  }
 }
 
 // JSON writes a character past U+FFFF as two escapes, which yaml-cpp refuses.
