@@ -30,6 +30,7 @@ endif()
 
 include(GNUInstallDirs)
 add_subdirectory(src)
+add_subdirectory(scripts/packaging)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -41,6 +41,19 @@ include(draw/report/embed.cmake)
 target_include_directories(wb_model SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS WIREBATCH_VERSION="${PROJECT_VERSION}")
 
+# The installed library is shared and exports include/wirebatch only, so its users need no other package.
+add_library(wb_api SHARED api/wirebatch.cpp)
+target_include_directories(wb_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(wb_api INTERFACE cxx_std_17)
+target_link_libraries(wb_api PRIVATE wb_route wb_check)
+target_link_options(wb_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+set_target_properties(wb_api PROPERTIES OUTPUT_NAME wirebatch EXPORT_NAME wirebatch VERSION ${PROJECT_VERSION}
+                                        SOVERSION ${PROJECT_VERSION_MAJOR})
+# Hidden symbols keep position-independent code as fast as the rest.
+set_target_properties(wb_model wb_geometry wb_search wb_route wb_check
+                      PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
   add_executable(wirebatch cli/main.cpp)
   target_link_libraries(wirebatch PRIVATE wb_cli)

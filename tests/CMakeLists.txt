@@ -6,7 +6,7 @@ file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
 add_executable(unit_tests ${unit_tests} ${test_support})
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(unit_tests PRIVATE -O0) # The tests' own code takes longer to optimise than to run.
-target_link_libraries(unit_tests PRIVATE wb_cli Catch2::Catch2WithMain)
+target_link_libraries(unit_tests PRIVATE wb_cli wb_api Catch2::Catch2WithMain)
 catch_discover_tests(unit_tests)
 
 # The system's Python is the one that has the distribution's PyYAML and jsonschema.
@@ -23,3 +23,11 @@ endforeach()
 add_subdirectory(fuzz)
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)
+
+# A sanitized library cannot be loaded by an ordinary program.
+if(NOT WIREBATCH_SANITIZE)
+  add_test(NAME api/test_installed COMMAND ${SYSTEM_PYTHON} -B -m unittest test_installed
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/api)
+  set_property(TEST api/test_installed PROPERTY ENVIRONMENT WIREBATCH_BUILD=${PROJECT_BINARY_DIR}
+                                                            CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER})
+endif()

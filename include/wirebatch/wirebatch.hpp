@@ -1,0 +1,95 @@
+// The router as a library: build a grid board in memory, route it, and read the wires.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace wirebatch {
+
+inline constexpr int every_layer = 0;
+
+// Counted from 1, with row 1 at the top, as in board files.
+struct Position {
+  int row = 0;
+  int col = 0;
+  int layer = every_layer;
+};
+
+inline bool operator==(const Position& a, const Position& b) {
+  return a.row == b.row && a.col == b.col && a.layer == b.layer;
+}
+inline bool operator!=(const Position& a, const Position& b) { return !(a == b); }
+
+enum class Mode {
+  exclusive,    // A cell on a layer carries one net.
+  independent,  // Each net has the board to itself.
+};
+
+enum class Status {
+  routed,
+  unreachable,  // Proved: the pins cannot all be joined, even with no other wire on the board.
+  unrouted,     // The router found no room.
+};
+
+struct Options {
+  double effort = 1;  // As `--effort`: more may find more connections or a lower cost.
+  std::uint64_t seed = 1;
+};
+
+struct Figures {
+  std::int64_t length = 0;
+  std::int64_t vias = 0;
+  std::int64_t bends = 0;
+  std::int64_t cost = 0;
+  std::int64_t connections = 0;
+  std::int64_t connected = 0;
+};
+
+struct Wire {
+  std::string net;
+  Status status = Status::unrouted;
+  std::string reason;  // As in result files, such as "walled_off". Empty for a routed net.
+  Figures figures;
+  std::vector<std::vector<Position>> paths;  // Every cell of each branch, both ends included.
+};
+
+struct Result {
+  Status status = Status::routed;  // The last in the enumeration that any net has.
+  Figures figures;                 // The sums over the nets.
+  std::vector<Wire> wires;         // In the order in which the nets were added.
+};
+
+// A bad argument throws std::invalid_argument and leaves the board as it was.
+class Board {
+ public:
+  Board(int rows, int cols, int layers = 1, Mode mode = Mode::exclusive);
+  Board(const Board& other);
+  Board& operator=(const Board& other);
+  // A board that was moved from may only be assigned to or destroyed.
+  Board(Board&& other) noexcept;
+  Board& operator=(Board&& other) noexcept;
+  ~Board();
+
+  void block(Position cell);
+  // A rectangle. Its corners are included, in any order, and name the same layer.
+  void block(Position from, Position to);
+  // A unique name, and two or more pins.
+  void add_net(const std::string& name, const std::vector<Position>& pins);
+  // From 0 to 1,000,000. A step costs 1; until this is called, a via costs 10 and a bend 0.
+  void set_costs(std::int64_t via, std::int64_t bend);
+
+  // The same board and options always give the same result. Several threads may route one board at once.
+  // The wires have passed the independent check; if they should ever fail it, this throws std::logic_error.
+  Result route(const Options& options = {}) const;
+
+ private:
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+};
+
+// Such as "1.0.0".
+std::string version();
+
+}  // namespace wirebatch
