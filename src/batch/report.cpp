@@ -16,10 +16,12 @@
 namespace wb {
 namespace {
 
+namespace fs = std::filesystem;
+
 // Compressed in the report, so a picture can afford more detail than in a file of its own.
 constexpr std::size_t picture_bytes = 6'000'000;
 
-StoredResult read_stored(const std::filesystem::path& folder, const std::string& id) {
+StoredResult read_stored(const fs::path& folder, const std::string& id) {
   return read_result(read_file(ResultFolder{folder}.result(id), no_size_limit));
 }
 
@@ -36,7 +38,7 @@ bool has_shape_of(const Design& design, const BoardResult& result) {
 }
 
 // A baseline may be no more than its CSV files, so a result that cannot be read is no fault.
-std::optional<draw::Picture> baseline_picture(const std::filesystem::path& baseline, const std::string& id,
+std::optional<draw::Picture> baseline_picture(const fs::path& baseline, const std::string& id,
                                               const Design& design) {
   try {
     const StoredResult old = read_stored(baseline, id);
@@ -121,11 +123,32 @@ std::optional<Comparison> compare_with_baseline(const StoredRun& run, const Repo
                  [&](const std::string& id) { return !run.record || run.record->selection.covers(id); });
 }
 
+// Where a board's file is given, the root is the nearest folder above it that the ids fit.
+fs::path find_root(const StoredRun& run, const ReportOptions& options) {
+  const auto holds_a_board = [&](const fs::path& root) {
+    std::error_code ignored;
+    return std::ranges::any_of(run.boards, [&](const BoardSummary& board) {
+      return fs::exists(fs::symlink_status(root / board.id, ignored));
+    });
+  };
+  if (run.boards.empty() || holds_a_board(options.root)) return options.root;
+  if (fs::is_regular_file(options.root)) {
+    for (fs::path root = fs::absolute(options.root); root.has_relative_path();) {
+      root = root.parent_path();
+      if (holds_a_board(root)) return root;
+    }
+  }
+  throw RunError(
+      fmt::format("no result in {} is of a board in {}; ids such as '{}' are relative to the run's --root",
+                  options.results.string(), options.root.string(), run.boards.front().id));
+}
+
 }  // namespace
 
-std::vector<std::string> write_report(const ReportOptions& options) {
+std::vector<std::string> write_report(ReportOptions options) {
   const ResultFolder folder{options.results};
   const StoredRun run = read_stored_run(folder);
+  options.root = find_root(run, options);
   HtmlReport report(run.boards, compare_with_baseline(run, options), {});
   std::vector<std::string> warnings = add_pages(report, options);
   write_file(folder.report(), report.finish());

@@ -11,7 +11,7 @@
 namespace wb {
 
 struct ReportOptions {
-  std::filesystem::path root;  // The folder that the boards' ids are relative to.
+  std::filesystem::path root;  // The folder that ids are relative to, or a board in it.
   std::filesystem::path results;
   std::optional<std::filesystem::path> baseline;
   double tolerance_percent = 0;
@@ -20,6 +20,6 @@ struct ReportOptions {
 
 // Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the
 // caller's TBB arena and returns warnings. Throws std::runtime_error if a folder cannot be read or written.
-std::vector<std::string> write_report(const ReportOptions& options);
+std::vector<std::string> write_report(ReportOptions options);
 
 }  // namespace wb

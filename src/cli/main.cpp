@@ -24,9 +24,9 @@ std::vector<Command> all_commands() {
 
       merge_command(),
 
-      // show_command(),
+      show_command(),
 
-      // report_command(),
+      report_command(),
 
       convert_command(),
   };

@@ -36,6 +36,17 @@ GridScene lay_out(const Board& board, std::vector<const NetResult*> results) {
 
 }  // namespace
 
+std::vector<Path> GridScene::paths_of(int net) const {
+  std::vector<Path> paths;
+  if (results[net] == nullptr) return paths;
+  for (const Path& path : results[net]->paths) {
+    if (!std::ranges::all_of(path, [&](const Position& at) { return board.contains(at); })) continue;
+    paths.emplace_back();
+    for (const Position& at : path) extend_path(paths.back(), at);
+  }
+  return paths;
+}
+
 Picture picture_of(const Board& board, const BoardResult& result, std::size_t max_bytes) {
   Picture picture;
   for (const Net& net : board.nets) picture.nets.push_back(net.name);

@@ -8,7 +8,8 @@
 namespace wb::draw {
 namespace {
 
-constexpr std::size_t max_marks_a_net = 2000;  // Of each kind.
+constexpr std::size_t max_marks_a_net = 2000;   // Of each kind.
+constexpr double least_font_between_wires = 5;  // A board with smaller labels is too full to try.
 
 template <typename Item>
 std::span<const Item> first_marks(const std::vector<Item>& items) {
@@ -18,9 +19,11 @@ std::span<const Item> first_marks(const std::vector<Item>& items) {
 class PinPainter {
  public:
   PinPainter(const GridScene& scene, const Picture& picture)
-      : scene_(scene), labels_(picture.width, picture.height, scene.font_size) {
-    for (const Net& net : scene.board.nets) {
-      for (const Position& pin : net.pins) labels_.keep_clear(scene.centre(pin), scene.pin_radius);
+      : scene_(scene), labels_({picture.width, picture.height}, scene.font_size) {
+    for (const int net : scene.order) {
+      for (const Position& pin : scene.board.nets[net].pins)
+        labels_.add_pin(scene.centre(pin), scene.pin_radius);
+      if (scene.font_size >= least_font_between_wires) keep_labels_off_wire(net);
     }
   }
 
@@ -44,6 +47,13 @@ class PinPainter {
   }
 
  private:
+  void keep_labels_off_wire(int net) {
+    for (const Path& path : scene_.paths_of(net)) {
+      for (std::size_t step = 1; step < path.size(); ++step)
+        labels_.add_wire(scene_.centre(path[step - 1]), scene_.centre(path[step]), scene_.wire_width / 2);
+    }
+  }
+
   static std::string square(Pixel centre, double half) {
     return fmt::format("M{0} {1}h{2}v{2}h-{2}z", rounded(centre.x - half), rounded(centre.y - half),
                        rounded(2 * half));

@@ -27,6 +27,9 @@ struct GridScene {
   }
   bool failed(int net) const { return results[net] != nullptr && results[net]->status != Status::routed; }
 
+  // Those of the net's paths that lie on the board, by their corners.
+  std::vector<Path> paths_of(int net) const;
+
   // One layer has a colour for each net, and several have one for each layer.
   Colour colour(int net, int layer) const {
     if (board.layer_count() == 1) return palette::wire(net);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "draw/cell_mask.hpp"
 #include "draw/grid_scene.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::int64_t merged_pixels = 1 << 20;          // Over all layers.
 constexpr std::size_t merged_bytes = merged_pixels / 5;  // What they may come to.
+constexpr std::size_t least_bytes = 20'000;              // However much the rest of the picture has taken.
 
 // Markup in units of a cell.
 struct WireMarkup {
@@ -19,10 +21,6 @@ struct WireMarkup {
   std::string vias;
   std::size_t bytes = 0;
 };
-
-bool lies_on(const Board& board, const Path& path) {
-  return std::ranges::all_of(path, [&](const Position& at) { return board.contains(at); });
-}
 
 // Each layer's part of the paths, as the data of a `path` element.
 std::map<int, std::string> trace(const std::vector<Path>& paths) {
@@ -58,20 +56,8 @@ std::set<Position> via_sites(const Net& net, const std::vector<Path>& paths) {
   return sites;
 }
 
-// The net's paths that lie on the board, by their corners.
-std::vector<Path> paths_of(const GridScene& scene, int net) {
-  std::vector<Path> paths;
-  if (scene.results[net] == nullptr) return paths;
-  for (const Path& path : scene.results[net]->paths) {
-    if (!lies_on(scene.board, path)) continue;
-    paths.emplace_back();
-    for (const Position& at : path) extend_path(paths.back(), at);
-  }
-  return paths;
-}
-
 WireMarkup draw_net(const GridScene& scene, int net) {
-  const std::vector<Path> paths = paths_of(scene, net);
+  const std::vector<Path> paths = scene.paths_of(net);
   const std::string colour =
       scene.board.layer_count() == 1 ? fmt::format(R"( stroke="{}")", scene.colour(net, 0).text()) : "";
   WireMarkup markup;
@@ -87,11 +73,11 @@ WireMarkup draw_net(const GridScene& scene, int net) {
   return markup;
 }
 
-std::string draw_merged(const GridScene& scene, const std::vector<int>& nets) {
+std::string draw_merged(const GridScene& scene, std::span<const int> nets) {
   const Board& board = scene.board;
   std::vector<BitGrid> cells(board.layers.size(), BitGrid(board.rows, board.cols));
   for (const int net : nets) {
-    for (const Path& path : paths_of(scene, net))
+    for (const Path& path : scene.paths_of(net))
       for_each_cell(path, [&](const Position& at) { cells[at.layer].set(at.row, at.col); });
   }
   std::string markup = scene.cell_group(0);
@@ -107,10 +93,10 @@ std::string assemble(const GridScene& scene, const WireMarkup& wires) {
   const double width = scene.wire_width / scene.cell;
   const bool overlapping = scene.board.layer_count() > 1 || scene.board.mode == Mode::independent;
   std::string markup = scene.cell_group(0.5);
-  append(
-      markup,
-      R"(<g fill="none" stroke-width="{}" stroke-opacity="{}" stroke-linecap="round" stroke-linejoin="round">)",
-      rounded(width), overlapping ? 0.85 : 1);
+  append(markup,
+         R"(<g fill="none" stroke-width="{}" stroke-opacity="{}" )"
+         R"(stroke-linecap="round" stroke-linejoin="round">)",
+         rounded(width), overlapping ? 0.85 : 1);
   for (auto layer = wires.layers.rbegin(); layer != wires.layers.rend(); ++layer) {
     append(markup, "<g data-layer=\"{}\" stroke=\"{}\">\n{}</g>", layer->first,
            palette::wire(layer->first).text(), layer->second);
@@ -120,6 +106,19 @@ std::string assemble(const GridScene& scene, const WireMarkup& wires) {
   return markup;
 }
 
+// The wires of the first nets in the scene's order: all if they fit, or else those that leave room for an
+// image.
+std::vector<WireMarkup> draw_first_nets(const GridScene& scene, std::size_t max_bytes) {
+  max_bytes = std::max(max_bytes, least_bytes);
+  std::vector<WireMarkup> wires;
+  std::size_t bytes = 0;
+  while (wires.size() < scene.order.size() && bytes <= max_bytes)
+    bytes += wires.emplace_back(draw_net(scene, scene.order[wires.size()])).bytes;
+  if (bytes <= max_bytes) return wires;
+  for (; !wires.empty() && bytes + merged_bytes > max_bytes; wires.pop_back()) bytes -= wires.back().bytes;
+  return wires;
+}
+
 bool lacks_paths(const NetResult* net) {
   return net != nullptr && net->figures.length > 0 && net->paths.empty();
 }
@@ -127,28 +126,20 @@ bool lacks_paths(const NetResult* net) {
 }  // namespace
 
 std::string draw_wires(const GridScene& scene, std::size_t max_bytes, Picture& picture) {
-  WireMarkup wires;
-  std::vector<int> merged;
-  for (const int net : scene.order) {
-    if (merged.empty()) {
-      const WireMarkup wire = draw_net(scene, net);
-      wires.bytes += wire.bytes;
-      // A few short wires are drawn however little room is left.
-      if (wires.bytes + merged_bytes <= std::max(max_bytes, merged_bytes + 20'000)) {
-        for (const auto& [layer, markup] : wire.layers) wires.layers[layer] += markup;
-        wires.vias += wire.vias;
-        continue;
-      }
-    }
-    merged.push_back(net);
+  const std::vector<WireMarkup> wires = draw_first_nets(scene, max_bytes);
+  WireMarkup all;
+  for (const WireMarkup& wire : wires) {
+    for (const auto& [layer, markup] : wire.layers) all.layers[layer] += markup;
+    all.vias += wire.vias;
   }
-  if (!wires.vias.empty()) picture.legend.push_back(via_key());
+  if (!all.vias.empty()) picture.legend.push_back(via_key());
   if (std::ranges::any_of(scene.results, lacks_paths))
     picture.notes.emplace_back("The result holds no wires: it was written with --paths none.");
-  if (merged.empty()) return assemble(scene, wires);
+  const std::span<const int> merged = std::span(scene.order).subspan(wires.size());
+  if (merged.empty()) return assemble(scene, all);
   picture.notes.push_back(fmt::format("To keep the picture small, the wires of {} are one image.",
                                       counted(merged.size(), "net")));
-  return draw_merged(scene, merged) + assemble(scene, wires);
+  return draw_merged(scene, merged) + assemble(scene, all);
 }
 
 }  // namespace wb::draw

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "draw/report_data.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -89,7 +90,8 @@ std::string HtmlReport::finish() {
   close_pack();
   std::vector<std::string> notes;
   if (pages_in_full_ < boards_.size())
-    notes.push_back(fmt::format("Only the first {} boards, worst first, have a picture.", pages_in_full_));
+    notes.push_back(
+        fmt::format("This report has pictures of the worst {} only.", counted(pages_in_full_, "board")));
   std::vector<draw::ReportRow> rows;
   if (comparison_) {
     for (const Change& change : comparison_->changes) {

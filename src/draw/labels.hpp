@@ -1,4 +1,4 @@
-// Placing names in a picture so that they cover neither pins nor each other.
+// Placing names in a picture so that they cover neither pins nor each other, and wires only if they must.
 #pragma once
 
 #include <string>
@@ -13,27 +13,39 @@ struct Pixel {
   double y = 0;
 };
 
+// The parts of a picture that are in use, in squares of a given size.
+class Occupancy {
+ public:
+  Occupancy(Pixel picture_size, double square);
+
+  void take(Pixel low, Pixel high);
+  // What reaches outside the picture is not free.
+  bool is_free(Pixel low, Pixel high) const;
+
+ private:
+  int square_of(double pixels) const { return static_cast<int>(pixels / square_); }
+
+  double square_;
+  BitGrid taken_;
+};
+
 class Labels {
  public:
-  Labels(double width, double height, double font_size);
+  Labels(Pixel picture_size, double font_size);
 
   // The attributes for an element around the labels.
   std::string style() const;
 
-  // Keeps labels off a square.
-  void keep_clear(Pixel centre, double radius);
+  void add_pin(Pixel centre, double radius);
+  void add_wire(Pixel from, Pixel to, double radius);
 
-  // A `text` element next to the square, or nothing if there is no room.
+  // A `text` element next to the pin, or nothing if there is no room.
   std::string place(std::string_view name, Pixel centre, double radius);
 
  private:
-  bool is_free(Pixel low, Pixel high) const;
-  void take(Pixel low, Pixel high);
-  int slot(double pixels) const { return static_cast<int>(pixels / slot_size_); }
-
   double font_size_;
-  double slot_size_;
-  BitGrid taken_;
+  Occupancy pins_and_labels_;
+  Occupancy wires_;
 };
 
 }  // namespace wb::draw

@@ -11,6 +11,8 @@ namespace {
 
 constexpr double longer_side = 1100;
 constexpr double margin = 20;
+constexpr std::string_view keepout_style =
+    R"(fill-opacity=".15" stroke-opacity=".6" stroke-width="1" stroke-dasharray="2 3")";
 
 Box joined(const Box& first, const Box& second) {
   return {{std::min(first.low.x, second.low.x), std::min(first.low.y, second.low.y)},
@@ -41,6 +43,11 @@ Colour layer_colour(const Pcb& pcb, int layer) {
 }
 
 std::string net_attribute(int net) { return net == no_net ? "" : fmt::format(R"( data-net="{}")", net); }
+
+LegendKey keepout_key() {
+  return {"keep-out", fmt::format(R"(<path d="M4.5 .5h11v11h-11z" fill="{0}" stroke="{0}" {1}/>)",
+                                  palette::wire(0).text(), keepout_style)};
+}
 
 // Turns nanometres, with y upward, into pixels.
 class Projection {
@@ -224,7 +231,7 @@ class PcbPainter {
                     palette::board.text(), palette::faint_text.text(), view_.rings(pcb_.outline));
     markup += group(R"(fill-opacity=".09" stroke-opacity=".35" stroke-width="1")",
                     each_layer(&LayerMarkup::planes));
-    markup += group(R"(opacity=".3")", each_layer(&LayerMarkup::keepouts));
+    markup += group(keepout_style, each_layer(&LayerMarkup::keepouts));
     markup += kept_and_new_tracks();
     markup += each_layer(&LayerMarkup::pads);
     markup += group(coloured(palette::metal), through_pads_);
@@ -257,7 +264,7 @@ class PcbPainter {
       keys.push_back(wire_key("existing wiring (dimmed)", Colour{0x743f40}, every_layer));
     if (on_any_layer(&LayerMarkup::planes))
       keys.push_back(area_key("plane", layer_colour(pcb_, pcb_.planes.front().layer), 0.25));
-    if (on_any_layer(&LayerMarkup::keepouts)) keys.push_back(area_key("keep-out", palette::wire(0), 0.4));
+    if (on_any_layer(&LayerMarkup::keepouts)) keys.push_back(keepout_key());
     if (!open_.empty()) keys.push_back(open_key());
     return keys;
   }

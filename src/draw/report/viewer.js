@@ -54,8 +54,14 @@ class Viewer {
 
   /** @param {number | undefined} mark */
   highlight(mark) {
+    for (const trace of this.findAll(".trace")) trace.remove();
     for (const part of this.findAll(".lit")) part.classList.remove("lit");
     for (const part of this.findAll(`[data-net="${mark}"]`)) part.classList.add("lit");
+    for (const wire of this.findAll("path.lit")) {
+      const trace = /** @type {Element} */ (wire.cloneNode());
+      trace.classList.add("trace");
+      wire.after(trace);
+    }
     for (const svg of this.svgs) svg.classList.toggle("focused", mark !== undefined);
     byId("zoom-net").toggleAttribute("disabled", this.findAll(".lit").length === 0);
   }

@@ -1,0 +1,105 @@
+// wirebatch show: route one board and draw it in the terminal.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "batch/files.hpp"
+#include "batch/machine.hpp"
+#include "batch/memory_gate.hpp"
+#include "batch/solve.hpp"
+#include "batch/workers.hpp"
+#include "cli/board_options.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "draw/terminal.hpp"
+#include "judge/verdict.hpp"
+#include "model/text.hpp"
+
+namespace wb {
+namespace {
+
+constexpr int width_of_a_log = 240;
+
+Terminal standard_output() {
+  const std::optional<int> width = terminal_width(Stream::out);
+  return {width.value_or(width_of_a_log), uses_colour(Stream::out), width.has_value()};
+}
+
+void require_file(const std::string& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    throw UsageError(fmt::format("{} is a folder; 'show' takes one board, and 'run' takes many", path));
+  if (!std::filesystem::exists(path, ignored)) throw RunError("there is no file " + path);
+}
+
+std::string advice(const Design& design, const std::string& path) {
+  const Board* board = design.board();
+  const std::string cause =
+      board != nullptr ? fmt::format("The board, {} by {} with {}, is too large to draw here", board->rows,
+                                     board->cols, counted(board->layers.size(), "layer"))
+                       : "A PCB cannot be drawn here";
+  return fmt::format(
+      "{}. For a picture, or a page to zoom in on:\n  wirebatch run {} --out results/ --svg --report\n",
+      cause, path == "-" ? "BOARD" : printable(path));
+}
+
+int present(const Design& design, const BoardResult& result, const std::string& path) {
+  for (const std::string& warning : result.warnings) print_warning(result.id, warning);
+  const Terminal terminal = standard_output();
+  const Board* board = design.board();
+  if (board != nullptr && fits(*board, terminal)) {
+    print(Stream::out, list_nets(*board, result, terminal) + '\n' + draw_text(*board, result, terminal));
+  } else {
+    print(Stream::out, list_briefly(result, terminal) + '\n' + advice(design, path));
+  }
+  const std::vector<Failure> failures =
+      board != nullptr ? judge(result, *board, nullptr) : judge(result, design.pcb()->expect, nullptr);
+  for (const Failure& failure : failures) {
+    if (failure.kind == FailureKind::expect) print_problem(result.id, {failure.message, failure.place});
+  }
+  return failures.empty() ? exit_code::passed : exit_code::failed;
+}
+
+int show(const Arguments& arguments) {
+  const std::string& path = arguments.operands[0];
+  const bool piped = path == "-";
+  const std::string name = piped ? "<stdin>" : path;
+  const RunOptions options = routing_options_from(arguments);
+  if (!piped) require_file(path);
+
+  int code = exit_code::board_error;
+  const auto route_and_present = [&](MemoryGate::Claim& claim) {
+    const LoadOptions load{options.edge_clearance, [&](std::int64_t bytes) { claim.add(bytes); }};
+    const Design design = piped ? load_design(read_standard_input(), name, load) : load_design(path, load);
+    claim.set(solving_memory(design, thread_count()));
+    BoardResult result = solve(design, route_options(options, nullptr));
+    if (result.error) throw InputError(*result.error);
+    result.id = name;
+    code = present(design, result, path);
+  };
+  with_jobs(default_jobs(), [&] {
+    if (const auto problem = MemoryGate(default_memory_limit()).attempt(route_and_present))
+      print_problem(name, *problem);
+  });
+  return code;
+}
+
+}  // namespace
+
+Command show_command() {
+  return {.name = "show",
+          .summary = "route one board and draw it in the terminal",
+          .usage = "BOARD",
+          .details =
+              "Prints each net's length and path, then the board. BOARD may be - for standard input.\n"
+              "Exit code: 0 it passed, 1 it failed, 2 it was not found, 3 it is in error.",
+          .example =
+              "wirebatch show board.yaml\n"
+              "wirebatch convert --from classic - | wirebatch show -",
+          .least_operands = 1,
+          .most_operands = 1,
+          .options = routing_options(),
+          .action = show};
+}
+
+}  // namespace wb
