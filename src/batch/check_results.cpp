@@ -10,7 +10,6 @@
 #include "batch/folder_walk.hpp"
 #include "batch/stored_run.hpp"
 #include "batch/workers.hpp"
-#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -58,12 +57,12 @@ class FolderChecker {
   // The name of each JSON file in the folder, and each board that the tables list.
   std::set<std::string> stored_ids() const {
     std::set<std::string> ids;
-    std::set<std::string> as_listed;  // The tables cannot spell a file name that is not UTF-8.
+    std::set<std::string> as_listed;  // The tables spell a file name that is not UTF-8 in another way.
     for (std::string& file :
          search_folder(results_.path, "", "", {.folders = {""}, .include = {"*.json"}}, std::nullopt)) {
       if (results_.path / file == results_.run_record()) continue;
       file.resize(file.rfind('.'));
-      if (std::string valid = valid_utf8(file); valid != file) as_listed.insert(std::move(valid));
+      if (std::string written = written_id(file); written != file) as_listed.insert(std::move(written));
       ids.insert(std::move(file));
     }
     if (listed_)
@@ -122,7 +121,7 @@ class FolderChecker {
                            : fmt::format("its result is missing: there is no {}", file));
       return check;
     }
-    if (stored.result.id != valid_utf8(id)) {
+    if (stored.result.id != written_id(id)) {
       if (!is_wanted) return std::nullopt;
       fault(fmt::format("its result is of the board '{}'", stored.result.id));
     }
@@ -138,16 +137,9 @@ class FolderChecker {
   }
 
   std::vector<Fault> check_rows(const std::string& id, const BoardResult& result) const {
-    const BoardSummary* row = listing_of(id);
-    if (row == nullptr) {
-      if (listed_ && in_last_run(id)) return {{std::nullopt, "boards.csv has no row for it"}};
-      return {};
-    }
-    std::vector<Fault> faults = check_listing(result, *row);
-    // File names that are not UTF-8 can be listed alike; any of their rows will do.
-    for (; !faults.empty() && row != &listed_->back() && row[1].id == row->id; ++row)
-      faults = check_listing(result, row[1]);
-    return faults;
+    if (const BoardSummary* row = listing_of(id)) return check_listing(result, *row);
+    if (listed_ && in_last_run(id)) return {{std::nullopt, "boards.csv has no row for it"}};
+    return {};
   }
 
   void check_against_board(const StoredResult& stored, BoardCheck& check) const {

@@ -68,7 +68,7 @@ class ResultWriter {
       : result_(result), style_(style), positions_(result.layers > 1) {}
 
   std::string write() && {
-    json_.begin_object().key("version").number(format_version).key("board").text(result_.id);
+    json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
     if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
     json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
     write_failures();

@@ -106,17 +106,16 @@ std::vector<ListedBoard> read_boards(CsvReader csv) {
     board.figures = figures.read(board.kind, true);
     net_count = read_figure(csv, nets, net_count_field, board.kind);
   }
-  std::ranges::stable_sort(boards, {}, &ListedBoard::id);
+  std::ranges::sort(boards, {}, &ListedBoard::id);
+  if (const auto twice = std::ranges::adjacent_find(boards, {}, &ListedBoard::id); twice != boards.end())
+    throw InputError(fmt::format("boards.csv: the board '{}' has two rows", printable(twice->id())));
   return boards;
 }
 
-// File names that are not UTF-8 can be written alike. Their nets then fill one board after the other.
 BoardSummary& board_of_row(const CsvReader& csv, std::string_view id, std::vector<ListedBoard>& boards) {
-  auto board = std::ranges::lower_bound(boards, id, {}, &ListedBoard::id);
+  const auto board = std::ranges::lower_bound(boards, id, {}, &ListedBoard::id);
   if (board == boards.end() || board->id() != id)
     csv.refuse(fmt::format("the board '{}' is not in boards.csv", printable(id)));
-  while (board->summary.nets.size() >= board->net_count && board + 1 != boards.end() && board[1].id() == id)
-    ++board;
   return board->summary;
 }
 

@@ -1,6 +1,7 @@
 #include "judge/summary.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 
@@ -55,6 +56,17 @@ std::string headline(const BoardResult& result) {
 
 }  // namespace
 
+std::string written_id(std::string_view id) {
+  std::string written;
+  for (auto valid = id.begin();;) {
+    const auto invalid = utf8::find_invalid(valid, id.end());
+    written.append(valid, invalid);
+    if (invalid == id.end()) return written;
+    written += fmt::format("%{:02X}", static_cast<unsigned char>(*invalid));
+    valid = invalid + 1;
+  }
+}
+
 std::uint32_t wire_hash(const NetResult& net) {
   if (net.stored_wire_hash != 0) return net.stored_wire_hash;
   std::uint64_t sum = copper_hash(net.copper);
@@ -63,7 +75,7 @@ std::uint32_t wire_hash(const NetResult& net) {
 }
 
 BoardSummary summarize(const BoardResult& result) {
-  BoardSummary summary{.id = valid_utf8(result.id),
+  BoardSummary summary{.id = written_id(result.id),
                        .status = result.status(),
                        .passed = result.passed(),
                        .message = printable(headline(result)),
@@ -87,7 +99,7 @@ void sort_by_id(std::vector<BoardSummary>& boards) {
 }
 
 const BoardSummary* find_board(std::span<const BoardSummary> boards, std::string_view id) {
-  const std::string written = valid_utf8(id);
+  const std::string written = written_id(id);
   const auto found = std::ranges::lower_bound(boards, written, {}, &BoardSummary::id);
   return found != boards.end() && found->id == written ? &*found : nullptr;
 }

@@ -24,7 +24,7 @@ struct NetSummary {
 struct BoardSummary {
   static constexpr std::size_t failures_kept = 20;
 
-  std::string id;  // Valid UTF-8, as it is written.
+  std::string id;  // As `written_id` gives it.
   BoardKind kind = BoardKind::grid;
   std::optional<Mode> mode;  // Unknown for a board in error, and in files without the column.
   Status status = Status::error;
@@ -38,6 +38,9 @@ struct BoardSummary {
   std::size_t failure_count = 0;
 };
 
+// An id as results spell it. A byte that is not UTF-8 becomes "%E9", so that two files never share an id.
+std::string written_id(std::string_view id);
+
 BoardSummary summarize(const BoardResult& result);
 
 // Tells wires apart. It is the same whether paths list cells or corners, and however a tree is cut into them.
@@ -46,7 +49,7 @@ std::uint32_t wire_hash(const NetResult& net);
 // Into the order of the CSV files, which every function that takes many summaries expects.
 void sort_by_id(std::vector<BoardSummary>& boards);
 
-// Null if there is none. The id need not be valid UTF-8.
+// Null if there is none. The id may be a file's path or its `written_id`.
 const BoardSummary* find_board(std::span<const BoardSummary> boards, std::string_view id);
 
 }  // namespace wb

@@ -154,7 +154,7 @@ TEST_CASE("damaged results and tables are read or refused with an input error") 
 TEST_CASE("the tables guard and quote text and read back exactly") {
   const std::vector<BoardSummary> boards = rich_summaries();
   const std::string nets = write_summary_csv(boards);
-  CHECK(holds(nets, "\n'=caf\uFFFD.yaml,''a,routed,3,0,0,3,1,1,cell,,w"));
+  CHECK(holds(nets, "\n'=caf%E9.yaml,''a,routed,3,0,0,3,1,1,cell,,w"));
   CHECK(holds(nets, ",\"'+5V, \"\"hot\"\"\n"));
   CHECK(holds(nets, ",unrouted,,,,,2,1,cell,congestion,"));
   CHECK(holds(nets, "\nc.yaml,,error,,,,,0,0,,'-bad\\nkey,\n"));
@@ -190,6 +190,7 @@ TEST_CASE("tables load as a spreadsheet leaves them") {
   CHECK(holds(refusal("12.7", "long"), "boards.csv:2: 'long' is no value for 'length'"));
   CHECK(holds(refusal("a.yaml", "\xE9.yaml"), "boards.csv:3: this is not UTF-8"));
   CHECK(holds(refusal("a.yaml", "b.yaml"), "summary.csv:4: the board 'a.yaml' is not in boards.csv"));
+  CHECK(holds(refusal("a.yaml", "z.dsn"), "has two rows"));
   CHECK(holds(refusal("pass,1", "pass,2"), "take both files from one run"));
 }
 
