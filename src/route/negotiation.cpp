@@ -55,19 +55,22 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
   std::vector<Wire> best;
   std::size_t fewest = order.size() + 1;
   Cost toll = params.first_toll;
+  int deadlocked = 0;  // Rounds at the last toll.
 
   for (int round = 0, stalled = 0; stalled < params.patience && layout.may_work_until(params.work_limit);
        ++round) {
+    const Cost per_history = params.per_history + std::min<Cost>(deadlocked / TUNE(HR,8), TUNE(HM,16));
     random.shuffle(order);
     for (const int job : order) {
       if (!layout.may_work_until(params.work_limit)) break;
       const bool whole = round < params.rounds_for_all;
       if (!whole && layout.wire(job).open == 0 && layout.overlap(job) == 0) continue;
-      TreeRules rules{.tolls = layout.tolls(toll, params.per_history),
+      TreeRules rules{.tolls = layout.tolls(toll, per_history),
                       .margin = params.margin + params.margin * redone[job]++ / int(TUNE(MGROW, 4)),
                       .haste = params.haste,
                       .order = static_cast<std::uint32_t>(random.next())};
       rules.tolls.against_grain = params.against_grain;
+      if (deadlocked > 0) rules.tolls.noise = rules.order;
       reroute(layout, job, whole, rules);
     }
     const std::vector<int> overlapping = overlapping_jobs(layout);
@@ -83,7 +86,8 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
     }
     if (overlapping.empty()) break;
     for (const int job : overlapping) layout.remember_overlap(job, layout.wire(job), 1);
-    if (round % int(TUNE(FADE, 16)) == TUNE(FADE, 16) - 1) layout.fade_history();
+    if (round % int(TUNE(FADE, 48)) == TUNE(FADE, 48) - 1) layout.fade_history();
+    if (toll == params.last_toll) ++deadlocked;
     toll = std::min(params.last_toll, toll + 1 + toll * params.toll_growth_percent / 100);
   }
   if (fewest > 0 && !best.empty()) layout.replace_all(std::move(best));

@@ -76,20 +76,20 @@ ContestParams contest_params(const Board& board, const Entries& entries, double 
   ContestParams params;
   params.negotiation = {.first_toll = Cost(crossing * TUNE(T0, 0.05)) + 1,
                         .toll_growth_percent = int(TUNE(GROW, 25)),
-                        .last_toll = Cost(crossing * TUNE(T1, 4)),
-                        .per_history = Cost(TUNE(H, 4)),
-                        .against_grain = Cost(TUNE(GRAIN, 4)),
+                        .last_toll = Cost(crossing * TUNE(T1, 1.5)),
+                        .per_history = Cost(TUNE(H, 2)),
+                        .against_grain = board.costs.bend > 0 ? 0 : Cost(TUNE(GRAIN, 4)),
                         .rounds_for_all = int(TUNE(ALL, 1)),
                         .margin = int(TUNE(MARGIN, 10)),
                         .haste = int(TUNE(HASTE, 2)),
-                        .patience = times(TUNE(PAT, 100))};
+                        .patience = times(TUNE(PAT, 400))};
   params.closing = {.margin = 12, .crossing_cost = crossing, .patience = times(TUNE(CPAT, 200))};
   params.recovery = {.margin = int(TUNE(RMARGIN, 8)),
                      .haste = int(TUNE(RHASTE, 0)),
                      .crossing_cost = Cost(crossing * TUNE(RC, 1)),
                      .patience = times(TUNE(RPAT, 12))};
-  params.connecting_work = work(TUNE(CW0, 3e6), TUNE(CW, 3000));
-  params.recovery_work = work(TUNE(RW0, 2e5), TUNE(RW, 150));
+  params.connecting_work = work(TUNE(CW0, 5e6), TUNE(CW, 3000));
+  params.recovery_work = work(TUNE(RW0, 1.5e6), TUNE(RW, 150));
   params.patience = times(TUNE(APAT, 6));
   return params;
 }

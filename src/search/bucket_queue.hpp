@@ -29,11 +29,10 @@ class BucketQueue {
 
   bool empty() const { return in_buckets_ == 0 && outside_.empty(); }
 
-  void push(std::int64_t key, std::uint32_t value) {
+  [[gnu::always_inline]] void push(std::int64_t key, std::uint32_t value) {
     const auto bucket = static_cast<std::uint64_t>(key - base_);
     if (bucket >= bucket_count) [[unlikely]] {
-      outside_.emplace_back(key, value);
-      std::push_heap(outside_.begin(), outside_.end(), std::greater{});
+      push_outside(key, value);
       return;
     }
     const std::size_t word = bucket / 64;
@@ -80,6 +79,11 @@ class BucketQueue {
     const std::uint32_t index = std::exchange(free_, entries_[free_].below);
     entries_[index] = entry;
     return index;
+  }
+
+  [[gnu::noinline]] void push_outside(std::int64_t key, std::uint32_t value) {
+    outside_.emplace_back(key, value);
+    std::push_heap(outside_.begin(), outside_.end(), std::greater{});
   }
 
   std::pair<std::int64_t, std::uint32_t> pop_outside() {

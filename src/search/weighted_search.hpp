@@ -50,7 +50,7 @@ class WeightedSearch {
 
   // False if there is no path, or if the search was told to stop.
   template <typename Graph>
-  bool run(const Graph& graph, const SearchQuery& query) {
+  bool run(const Graph graph, const SearchQuery query) {
     begin();
     const unsigned bits = heading_bits_ = graph.heading_bits();
     for (const auto& [node, cost] : query.sources) {

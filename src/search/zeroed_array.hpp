@@ -7,6 +7,9 @@
 
 namespace wb {
 
+// A search that walks down a column enters a new page with each step, and large pages make that cheaper.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 // An array that starts as zero bytes. The system supplies each page when it is first used, so a short wire
 // on a huge board pays only for the part that it visits.
 template <typename Item>
@@ -17,6 +20,7 @@ class ZeroedArray {
   explicit ZeroedArray(std::size_t size)
       : size_(size), items_(static_cast<Item*>(std::calloc(size + 1, sizeof(Item)))) {
     if (!items_) throw std::bad_alloc();
+    prefer_huge_pages(items_.get(), size * sizeof(Item));
   }
 
   Item& operator[](std::size_t index) { return items_[index]; }
