@@ -32,7 +32,7 @@ void fill_power_layer(Design& design, const List& declaration, int layer) {
   if (nets->words.size() != 1)
     return design.warn(nets->offset, "(use_net ...) is honoured only with one net");
   const int net = design.net_named(nets->words.front().text);
-  design.pcb.planes.push_back({net, layer, corners_of(outline_bounds(design.pcb))});
+  if (net != no_net) design.pcb.planes.push_back({net, layer, corners_of(outline_bounds(design.pcb))});
 }
 
 void decide_which_layers_carry_wires(Design& design) {
@@ -100,6 +100,7 @@ void add_plane(Design& design, const Entry& entry, int net) {
   for (const List& window : entry.list.all("window")) {
     points += plane.windows.emplace_back(ring_of(figure_in(window, entry.unit).shape)).size();
   }
+  if (net == no_net) return;  // It joins nothing and, like any plane, is no obstacle.
   for (const int layer : design.layers_named(*figure.layer)) {
     design.count_points(entry.list, points + points_in({}));
     plane.layer = layer;
