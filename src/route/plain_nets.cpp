@@ -9,30 +9,13 @@
 #include <optional>
 #include <vector>
 
-#include "search/tile_search.hpp"
+#include "search/textbook_paths.hpp"
 
 namespace wb {
 namespace {
 
 // Nets times cells. Below this, handing nets to other threads costs more than routing them.
 constexpr std::int64_t work_worth_sharing = 1 << 22;
-
-bool is_single_line(const Board& board) { return board.rows == 1 || board.cols == 1; }
-
-// On a board that is one line, tiles would be nearly all padding and there is only one way to go.
-Path path_along_line(const BitGrid& blocked, const Position& source, const Position& target) {
-  const auto [first, last] = std::minmax(source, target);
-  for (int row = first.row; row <= last.row; ++row) {
-    const auto words = blocked.row_words(row);
-    for (int word = first.col / 64; word <= last.col / 64; ++word) {
-      std::uint64_t obstacles = words[word];
-      if (word == first.col / 64) obstacles >>= first.col % 64, obstacles <<= first.col % 64;
-      if (word == last.col / 64) obstacles <<= 63 - last.col % 64;
-      if (obstacles != 0) return {};
-    }
-  }
-  return source == target ? Path{source} : Path{source, target};
-}
 
 Figures figures_of(const Path& corners) {
   Figures figures{.connections = 1, .connected = 1};
@@ -44,43 +27,32 @@ Figures figures_of(const Path& corners) {
   return figures;
 }
 
-// Routes nets on one thread.
-class PlainRouter {
- public:
-  PlainRouter(const Board& board, const Stop& stop) : board_(board), stop_(stop) {}
+PathEnds ends_of(const Net& net) {
+  return {{net.pins[0].row, net.pins[0].col}, {net.pins[1].row, net.pins[1].col}};
+}
 
-  NetResult route(const Net& net) {
-    const Position source{net.pins[0].row, net.pins[0].col};
-    const Position target{net.pins[1].row, net.pins[1].col};
-    NetResult result{.name = net.name, .status = Status::unreachable, .figures = {.connections = 1}};
-    if (board_.is_blocked(source) || board_.is_blocked(target)) {
-      result.reason = Reason::pin_blocked;
-      result.figures.connected = source == target ? 1 : 0;
-    } else if (Path path = stop_.requested() ? Path{} : find_path(source, target); !path.empty()) {
-      result.status = Status::routed;
-      result.figures = figures_of(path);
-      result.paths.push_back(std::move(path));
-    } else if (const Reason stopped = stop_.reason(); stopped != Reason::none) {
-      result.status = Status::unrouted;
-      result.reason = stopped;
-    } else {
-      result.reason = Reason::walled_off;
-    }
-    return result;
+bool are_free(const Board& board, const PathEnds& ends) {
+  return !board.is_blocked(ends.source) && !board.is_blocked(ends.target);
+}
+
+NetResult route_net(const Board& board, const Net& net, TextbookPaths& paths, const Stop& stop) {
+  const PathEnds ends = ends_of(net);
+  NetResult result{.name = net.name, .status = Status::unreachable, .figures = {.connections = 1}};
+  if (!are_free(board, ends)) {
+    result.reason = Reason::pin_blocked;
+    result.figures.connected = ends.source == ends.target ? 1 : 0;
+  } else if (Path path = paths.find(ends, stop); !path.empty()) {
+    result.status = Status::routed;
+    result.figures = figures_of(path);
+    result.paths.push_back(std::move(path));
+  } else if (const Reason stopped = stop.reason(); stopped != Reason::none) {
+    result.status = Status::unrouted;
+    result.reason = stopped;
+  } else {
+    result.reason = Reason::walled_off;
   }
-
- private:
-  Path find_path(const Position& source, const Position& target) {
-    const BitGrid& blocked = board_.layers[0].blocked;
-    if (is_single_line(board_)) return path_along_line(blocked, source, target);
-    if (!search_) search_.emplace(blocked);
-    return search_->find_path(source, target, stop_);
-  }
-
-  const Board& board_;
-  const Stop& stop_;
-  std::optional<TileSearch> search_;
-};
+  return result;
+}
 
 // Every wire is a shortest one, so where all nets are routed their cost is the bound.
 void sum_up(Routing& routing) {
@@ -115,16 +87,25 @@ Routing route_plain_nets(const Board& board, const RouteOptions& options) {
 }
 
 Routing route_plain_nets(const Board& board, std::span<const int> nets, const RouteOptions& options) {
+  const BitGrid& blocked = board.layers[0].blocked;
+  std::vector<PathEnds> wanted;
+  for (const int net : nets) {
+    if (const PathEnds ends = ends_of(board.nets[net]); are_free(board, ends)) wanted.push_back(ends);
+  }
+  const std::optional<RunGraph> graph = run_graph_if_quicker(blocked, wanted, options.stop);
+
   Routing routing;
   routing.nets.resize(nets.size());
-  if (nets.size() == 1 || std::ssize(nets) * board.cell_count() < work_worth_sharing) {
-    PlainRouter router(board, options.stop);
-    for (std::size_t i = 0; i < nets.size(); ++i) routing.nets[i] = router.route(board.nets[nets[i]]);
+  const auto route = [&](std::size_t i, TextbookPaths& paths) {
+    routing.nets[i] = route_net(board, board.nets[nets[i]], paths, options.stop);
+  };
+  if (wanted.size() <= 1 || std::ssize(wanted) * board.cell_count() < work_worth_sharing) {
+    TextbookPaths paths(blocked, graph);
+    for (std::size_t i = 0; i < nets.size(); ++i) route(i, paths);
   } else {
-    // A thread's router is safe from other tasks because routing a net starts no loop of its own.
-    tbb::enumerable_thread_specific<PlainRouter> routers([&] { return PlainRouter(board, options.stop); });
-    tbb::parallel_for(std::size_t{0}, nets.size(),
-                      [&](std::size_t i) { routing.nets[i] = routers.local().route(board.nets[nets[i]]); });
+    // A thread's workspace is safe from other tasks because routing a net starts no loop of its own.
+    tbb::enumerable_thread_specific<TextbookPaths> paths([&] { return TextbookPaths(blocked, graph); });
+    tbb::parallel_for(std::size_t{0}, nets.size(), [&](std::size_t i) { route(i, paths.local()); });
   }
   sum_up(routing);
   return routing;
@@ -135,8 +116,7 @@ std::uint64_t plain_nets_memory(const Board& board, int threads) {
   // A wire seldom has more corners than a staircase across the board.
   const std::uint64_t corners = 2 * static_cast<std::uint64_t>(std::min(board.rows, board.cols));
   const std::uint64_t results = nets * (sizeof(NetResult) + corners * sizeof(Position));
-  if (is_single_line(board)) return results;
-  return results + std::min<std::uint64_t>(threads, nets) * TileSearch::memory(board.rows, board.cols);
+  return results + TextbookPaths::memory(board.layers[0].blocked, nets, threads);
 }
 
 }  // namespace wb

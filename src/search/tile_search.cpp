@@ -102,6 +102,8 @@ class TileSearch::Query {
     return true;
   }
 
+  std::int64_t steps() const { return static_cast<std::int64_t>(steps_); }
+
  private:
   bool must_stop() { return ++steps_ % steps_between_polls == 0 && stop_.requested(); }
 
@@ -212,7 +214,9 @@ TileSearch::TileSearch(const BitGrid& blocked)
 Path TileSearch::find_path(const Position& source, const Position& target, const Stop& stop) {
   Query query(*this, target, stop);
   corners_.clear();
-  if (!query.label_from(source) || !query.walk_back(source, corners_)) return {};
+  const bool found = query.label_from(source) && query.walk_back(source, corners_);
+  steps_ = query.steps();
+  if (!found) return {};
   Path path(corners_.size());
   std::transform(corners_.rbegin(), corners_.rend(), path.begin(), [&](std::uint32_t cell) {
     return Position{static_cast<int>(cell / cols_), static_cast<int>(cell % cols_)};

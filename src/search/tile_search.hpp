@@ -25,6 +25,9 @@ class TileSearch {
   // The corners of the textbook path between two free cells. Empty if there is none, or if `stop` came first.
   Path find_path(const Position& source, const Position& target, const Stop& stop);
 
+  // Tiles flooded and cells walked by the last search.
+  std::int64_t steps() const { return steps_; }
+
   static std::uint64_t memory(int rows, int cols);
 
  private:
@@ -52,6 +55,7 @@ class TileSearch {
   std::unique_ptr<int[]> level_tiles_;
   std::unique_ptr<int[]> touched_;
   std::vector<std::uint32_t> corners_;
+  std::int64_t steps_ = 0;
 };
 
 }  // namespace wb

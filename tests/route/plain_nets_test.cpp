@@ -1,11 +1,13 @@
-// The bit-parallel search and the routing built on it, held to the textbook search.
+// The tile and run searches and the routing built on them, held to the textbook search.
 #include "route/plain_nets.hpp"
 
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include <limits>
+
 #include "check/grid_check.hpp"
-#include "search/tile_search.hpp"
+#include "search/textbook_paths.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 #include "support/textbook.hpp"
@@ -46,17 +48,25 @@ void draw_maze(Random& random, BitGrid& blocked, Rectangle area, int corridor, i
   draw_maze(random, blocked, other, corridor, odd_wall_percent);
 }
 
+// Holds the routing to the oracle, and each search too, whichever of them the routing chose.
 void require_textbook_paths(const Board& board, const Routing& routing) {
   test::TextbookSearch oracle(board.rows, board.cols, [&](int row, int col) {
     return board.is_blocked({row, col});
   });
+  TileSearch tiles(board.layers[0].blocked);
+  const RunGraph graph(board.layers[0].blocked);
+  RunSearch runs(graph);
   for (std::size_t net = 0; net < board.nets.size(); ++net) {
+    const Position source{board.nets[net].pins[0].row, board.nets[net].pins[0].col};
+    const Position target{board.nets[net].pins[1].row, board.nets[net].pins[1].col};
     Path corners;
-    for (const Position& cell : oracle.find_path(board.nets[net].pins[0], board.nets[net].pins[1]))
-      extend_path(corners, cell);
+    for (const Position& cell : oracle.find_path(source, target)) extend_path(corners, cell);
     CAPTURE(board.rows, board.cols, net);
     REQUIRE(routing.nets[net].status == (corners.empty() ? Status::unreachable : Status::routed));
     REQUIRE(routing.nets[net].paths == (corners.empty() ? std::vector<Path>{} : std::vector<Path>{corners}));
+    if (routing.nets[net].reason == Reason::pin_blocked) continue;
+    REQUIRE(tiles.find_path(source, target, {}) == corners);
+    REQUIRE(runs.find_path(source, target, std::numeric_limits<std::int64_t>::max()) == corners);
   }
   REQUIRE(check_grid(board, routing).empty());
 }
@@ -149,6 +159,17 @@ TEST_CASE("a stopped plain net is unrouted and not unreachable") {
   CHECK(routing.nets[0].reason == Reason::interrupted);
   CHECK(routing.stopped == Reason::interrupted);
   CHECK_FALSE(routing.cost_bound);
+}
+
+TEST_CASE("the run search is chosen for many paths in a maze and gives up at its limit") {
+  Random random(4);
+  Board maze = empty_board(143, 143, 1);
+  draw_maze(random, maze.layers[0].blocked, {0, 0, 142, 142}, 5, 0);
+  const std::vector<PathEnds> wanted(100, {{0, 0}, {142, 142}});
+  CHECK_FALSE(run_graph_if_quicker(maze.layers[0].blocked, std::span(wanted).first(1), {}));
+  const std::optional<RunGraph> graph = run_graph_if_quicker(maze.layers[0].blocked, wanted, {});
+  REQUIRE(graph);
+  CHECK_FALSE(RunSearch(*graph).find_path({0, 0}, {142, 142}, 10));
 }
 
 TEST_CASE("a tile search stops midway and can be used again") {

@@ -1,0 +1,45 @@
+// Textbook paths on one layer, by whichever search is quicker there. The choice never changes a path.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "model/bit_grid.hpp"
+#include "model/position.hpp"
+#include "model/stop.hpp"
+#include "search/run_graph.hpp"
+#include "search/run_search.hpp"
+#include "search/tile_search.hpp"
+
+namespace wb {
+
+// Two free cells of the layer.
+struct PathEnds {
+  Position source;
+  Position target;
+};
+
+// The layer's graph of runs, if a trial on a few of the paths wanted shows that it beats the tile search.
+std::optional<RunGraph> run_graph_if_quicker(const BitGrid& blocked, std::span<const PathEnds> wanted,
+                                             const Stop& stop);
+
+// A workspace for one thread.
+class TextbookPaths {
+ public:
+  TextbookPaths(const BitGrid& blocked, const std::optional<RunGraph>& graph);
+
+  // The path's corners. Empty if there is no path, or if `stop` came first.
+  Path find(const PathEnds& ends, const Stop& stop);
+
+  // An upper estimate for all threads together, with the graph.
+  static std::uint64_t memory(const BitGrid& blocked, std::size_t paths, int threads);
+
+ private:
+  const BitGrid& blocked_;
+  std::optional<RunSearch> runs_;
+  std::optional<TileSearch> tiles_;
+  std::int64_t run_step_limit_ = 0;
+};
+
+}  // namespace wb
