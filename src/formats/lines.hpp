@@ -62,6 +62,11 @@ inline std::size_t end_in(std::string_view text, std::string_view part) {
   return start_in(text, part) + part.size();
 }
 
+// The size of the text if there is none.
+inline std::size_t first_non_ascii(std::string_view text) {
+  return std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; }) - text.begin();
+}
+
 inline char lower_case(char byte) {
   return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte;
 }

@@ -35,6 +35,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   Document build() {
+    input_.sgetc();  // The first read may throw, and inside the parser's constructor that would leak.
     std::istream stream(&input_);
     stream.exceptions(std::ios::badbit);
     try {

@@ -62,6 +62,15 @@ std::optional<std::string_view> key_without_colon(std::string_view text, const S
   return line;
 }
 
+Problem missing_colon(const SourceText& source, std::string_view line) {
+  const std::string message = "a key needs a colon and a space after it, as in 'rows: 5'";
+  const std::size_t start = start_in(source.text(), line);
+  const std::size_t foreign = first_non_ascii(line);
+  if (foreign == line.size()) return source.problem_at(start, message);
+  return source.problem_at(start + foreign,
+                           fmt::format("{}; this character is {}", message, quoted_character(line, foreign)));
+}
+
 std::string reworded(std::string_view message) {
   if (message == complaint::MAP_VALUE)
     return "a ':' is not expected here; check the indentation, that each key has ': ' after it, and that "
@@ -96,14 +105,14 @@ Problem explain(const SourceText& source, const SyntaxError& error) {
   const std::size_t indent_end = start + indent_of(text.substr(start));
   if (text.substr(indent_end).starts_with('\t'))
     return source.problem_at(indent_end, "a tab cannot indent a line in YAML; use spaces");
+  if (text.substr(indent_end).starts_with("```"))
+    return source.problem_at(indent_end, "this is a Markdown code fence, not YAML; remove the line");
   for (const std::string_view marker : {"<<<<<<< ", ">>>>>>> "}) {
     const std::size_t at = text.find(marker);
     if (at != std::string_view::npos && at == line_start(text, at))
       return source.problem_at(at, "this is the marker of a merge conflict; resolve the conflict");
   }
-  if (const auto key = key_without_colon(text, error))
-    return source.problem_at(start_in(text, *key),
-                             "a key needs a colon and a space after it, as in 'rows: 5'");
+  if (const auto key = key_without_colon(text, error)) return missing_colon(source, *key);
   return source.problem_at(error.offset, reworded(error.message));
 }
 

@@ -50,11 +50,9 @@ std::string suggestion(std::string_view written, Names names) {
 
 [[noreturn]] void refuse_key(Node key, std::string_view what, Names names) {
   const std::string_view text = key.text();
-  const auto* const foreign = std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; });
+  const std::size_t foreign = first_non_ascii(text);
   const std::string with =
-      foreign == text.end()
-          ? ""
-          : fmt::format(", with the character {}", quoted_character(text, foreign - text.begin()));
+      foreign == text.size() ? "" : fmt::format(", with the character {}", quoted_character(text, foreign));
   const std::size_t name_end = text.find_first_of(":= ");
   const bool lacks_colon = index_in(names, text.substr(0, name_end)) < names.size() &&
                            text.find_first_of(":=[0123456789") != std::string_view::npos;
