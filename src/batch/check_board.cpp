@@ -53,13 +53,16 @@ std::vector<Fault> check_in_copper(const BoardResult& result, const Pcb& pcb,
   try {
     return check_copper(pcb, result.routing, read_ses(read_file(session), pcb));
   } catch (const InputError& error) {
-    const int line = error.problem().place.line;
-    return {{std::nullopt, fmt::format("{}{}: {}", session.string(), line > 0 ? fmt::format(":{}", line) : "",
-                                       error.what())}};
+    return {{std::nullopt, problem_text(session, error.problem())}};
   }
 }
 
 }  // namespace
+
+std::string problem_text(const std::filesystem::path& file, const Problem& problem) {
+  const std::string line = problem.place.line > 0 ? fmt::format(":{}", problem.place.line) : "";
+  return fmt::format("{}{}: {}", file.string(), line, problem.message);
+}
 
 std::vector<Fault> check_totals(const StoredResult& stored) {
   const BoardResult& result = stored.result;

@@ -11,6 +11,9 @@
 
 namespace wb {
 
+// "FILE:LINE: MESSAGE", for a stored file that cannot be read.
+std::string problem_text(const std::filesystem::path& file, const Problem& problem);
+
 // Whether the board's totals, status and verdict follow from its nets and failures.
 std::vector<Fault> check_totals(const StoredResult& stored);
 

@@ -117,8 +117,8 @@ class FolderChecker {
     } catch (const InputError& error) {
       if (!is_wanted) return std::nullopt;
       const std::string file = results_.result(id).string();
-      fault(is_there(file) ? fmt::format("its result cannot be read: {}: {}", file, error.what())
-                           : fmt::format("its result is missing: there is no {}", file));
+      fault(is_there(file) ? "its result cannot be read: " + problem_text(file, error.problem())
+                           : "its result is missing: there is no " + file);
       return check;
     }
     if (stored.result.id != written_id(id)) {

@@ -1,12 +1,11 @@
 // Reads a board's result file. Unknown keys are skipped, and only the contract's keys are required.
 #include <fmt/core.h>
-#include <rapidjson/document.h>
-#include <rapidjson/error/en.h>
 
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
+#include "formats/result_document.hpp"
 #include "formats/result_fields.hpp"
 #include "formats/result_json.hpp"
 #include "judge/verdict.hpp"
@@ -146,11 +145,10 @@ Position read_position(const Field& list, int layers) {
           size == 3 ? list.at(2).integer() - 1 : unwritten_layer};
 }
 
-Path read_path(const Field& list, int layers) {
-  Path path;
-  for (std::size_t index = 0, size = list.size(); index < size; ++index)
-    extend_path(path, read_position(list.at(index), layers));
-  return path;
+// On a board of one layer, positions are written without it.
+void put_on_first_layer(std::vector<Path>& paths) {
+  for (Path& path : paths)
+    for (Position& position : path) position.layer = Board::first_layer(position.layer);
 }
 
 Point read_point(const Field& list) {
@@ -176,19 +174,17 @@ Diagnosis read_diagnosis(const Field& net, int layers) {
           net.list("contested", position), net.list("open", read_open_connection)};
 }
 
-NetResult read_net(const Field& object, const BoardResult& board) {
-  NetResult net{.name = object["name"].text()};
+NetResult read_net(const Field& object, std::vector<Path> paths, const BoardResult& board) {
+  if (board.layers <= 1) put_on_first_layer(paths);
+  NetResult net{.name = object["name"].text(), .paths = std::move(paths)};
   try {
     net.status = object["status"].one_of({Status::routed, Status::unreachable, Status::unrouted});
     net.figures = read_figures(object, board.kind);
     net.stored_wire_hash = wire_hash_from(object.text_or_empty("wire_hash"));
     net.reason = read_reason(object, "reason");
     net.diagnosis = read_diagnosis(object, board.layers);
-    if (board.kind == BoardKind::grid) {
-      net.paths = object.list("paths", [&](const Field& list) { return read_path(list, board.layers); });
-    } else {
+    if (board.kind == BoardKind::pcb)
       net.copper = {object.list("tracks", read_track), object.list("via_list", read_via)};
-    }
   } catch (const InputError& error) {
     throw InputError(fmt::format("net '{}': {}", printable(net.name), error.what()));
   }
@@ -213,7 +209,7 @@ PathStyle read_path_style(const Field& root, const BoardResult& result) {
   return has_paths || result.figures().length == 0 ? PathStyle::cells : PathStyle::none;
 }
 
-void read_routed_board(const Field& root, StoredResult& stored) {
+void read_routed_board(const Field& root, ResultDocument& document, StoredResult& stored) {
   BoardResult& result = stored.result;
   result.kind = root["kind"].one_of({BoardKind::grid, BoardKind::pcb}, kind_name);
   if (result.kind == BoardKind::grid) {
@@ -232,30 +228,16 @@ void read_routed_board(const Field& root, StoredResult& stored) {
   const Field nets = root["nets"];
   routing.nets.reserve(nets.size());
   for (std::size_t index = 0; index < nets.size(); ++index)
-    routing.nets.push_back(read_net(nets.at(index), result));
+    routing.nets.push_back(read_net(nets.at(index), document.take_paths(index), result));
   require_summable(routing.nets);
   stored.paths = read_path_style(root, result);
-}
-
-rapidjson::Document parse(std::string_view json) {
-  // The iterative parser takes any depth of nesting without overflowing the stack.
-  constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseValidateEncodingFlag;
-  rapidjson::Document document;
-  if (document.Parse<flags>(json.data(), json.size()).HasParseError()) {
-    const std::string_view before = json.substr(0, document.GetErrorOffset());
-    const int line = 1 + static_cast<int>(std::ranges::count(before, '\n'));
-    throw InputError(fmt::format("not JSON: {}", rapidjson::GetParseError_En(document.GetParseError())),
-                     {line, 0});
-  }
-  if (!document.IsObject()) throw InputError("not a result, which is a JSON object");
-  return document;
 }
 
 }  // namespace
 
 StoredResult read_result(std::string_view json) {
-  const rapidjson::Document document = parse(json);
-  const Field root(document, "the result");
+  ResultDocument document(json);
+  const Field root(document.root(), "the result");
   if (const int version = root["version"].integer(); version > format_version)
     throw InputError(
         fmt::format("the result has format version {}, and this program reads up to {}; upgrade wirebatch",
@@ -272,7 +254,7 @@ StoredResult read_result(std::string_view json) {
   if (stored.stated_status == Status::error) {
     result.error = Problem{root["error"]["message"].text(), read_place(root["error"])};
   } else {
-    read_routed_board(root, stored);
+    read_routed_board(root, document, stored);
   }
   return stored;
 }

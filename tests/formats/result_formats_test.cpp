@@ -126,7 +126,10 @@ TEST_CASE("a result needs only the contract's keys") {
     return refusal_of([&] { read_result(replaced(json, from, to)); });
   };
   CHECK(holds(refusal("\"version\": 1", "\"version\": 2"), "format version 2"));
-  CHECK(holds(refusal("[1,2]", "[1]"), "net 'wire': 'paths' must hold positions"));
+  for (const char* position :
+       {"[1]", "[1,2,3,4]", "[1,[2]]", "[1,2.5]", "[1,2,0]", "[1,9999999999]", "7", "{}", "null"})
+    CHECK(holds(refusal("[1,2]", position), "'paths' must hold lists of positions"));
+  CHECK(holds(refusal("\"bends\": 0, \"cost\": 1,\n", ""), "net 'wire': the key 'bends' is missing"));
   CHECK(holds(refusal("\"cost\": 1", "\"cost\": 1.5"), "'cost' must hold a whole number"));
   CHECK(holds(refusal("\"rows\"", "\"row\""), "'rows' is missing"));
 }
