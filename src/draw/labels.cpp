@@ -10,9 +10,9 @@ namespace {
 
 constexpr double square_size = 0.25;  // Of the font's size.
 
-// In order of preference: above, below, right, left, then the corners.
+// In order of preference: left, right, above, below, then the corners.
 constexpr std::array<Pixel, 8> sides = {
-    {{0, -1}, {0, 1}, {1, 0}, {-1, 0}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
+    {{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}};
 
 }  // namespace
 

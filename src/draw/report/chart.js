@@ -3,6 +3,7 @@
 "use strict";
 
 const mostBars = 24;
+const tickFormat = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /**
  * @param {string} noun What was measured: "board" or "net".
@@ -13,13 +14,14 @@ function lengthChart(noun, unit, bars) {
   const lengths = bars.map((bar) => bar.length).sort((a, b) => a - b);
   const longest = lengths[lengths.length - 1];
   const median = (lengths[(lengths.length - 1) >> 1] + lengths[lengths.length >> 1]) / 2;
-  const range = `Shortest ${figure(lengths[0])}, median ${figure(median)}, longest ${figure(longest)}`;
+  const range = `Shortest ${figure(lengths[0])}, median ${figure(median)}, longest ${figure(longest)}.`;
+  const key = bars.some((bar) => bar.failed) ? " Failed ones are red." : "";
   return element(
     "section",
     { className: "card chart" },
     element("h2", {}, `Length by ${noun}, in ${unitName(unit)}`),
-    bars.length <= mostBars ? barList(bars, longest) : histogram(bars, longest, noun, unit === "mm" ? 0.01 : 1),
-    element("p", { className: "faint" }, bars.length > 2 ? range : "")
+    bars.length <= mostBars ? barList(bars, longest) : histogram(bars, binEdges(median, longest), noun),
+    element("p", { className: "faint" }, bars.length > 2 ? range : "", key)
   );
 }
 
@@ -51,41 +53,43 @@ function barList(bars, longest) {
 }
 
 /**
- * The least of 1, 2, 5, 10, 20... times `finest` that is above `least`.
- * @param {number} least
- * @param {number} finest
+ * Where the bins start, and last where the last one ends. They are even, unless that would put most lengths into
+ * the first; then they grow as 1, 2, 5, 10 do.
+ * @param {number} median
+ * @param {number} longest
  */
-function roundStep(least, finest) {
-  for (let power = finest; ; power *= 10) {
-    const factor = [1, 2, 5].find((candidate) => candidate * power > least);
-    if (factor) return factor * power;
+function binEdges(median, longest) {
+  const growing = [0];
+  while (growing[growing.length - 1] <= longest) {
+    const index = growing.length - 1;
+    growing.push([1, 2, 5][index % 3] * 10 ** Math.floor(index / 3));
   }
+  const step = /** @type {number} */ (growing.find((edge) => edge > longest / 30));
+  if (step > 2 * Math.max(median, 1)) return { edges: growing, ticksEvery: 3, firstTick: 1 };
+  const edges = Array.from({ length: Math.floor(longest / step) + 2 }, (_, index) => index * step);
+  return { edges, ticksEvery: edges.length > 10 ? 5 : 1, firstTick: 0 };
 }
 
 /**
  * @param {Bar[]} bars
- * @param {number} longest
+ * @param {ReturnType<typeof binEdges>} axis
  * @param {string} noun
- * @param {number} finest The narrowest bin that makes sense.
  */
-function histogram(bars, longest, noun, finest) {
-  const step = roundStep(longest / 30, finest);
-  const bins = Array.from({ length: Math.floor(longest / step) + 1 }, () => ({ all: 0, failed: 0 }));
-  for (const bar of bars) {
-    const bin = bins[Math.floor(bar.length / step)];
-    bin.all += 1;
-    bin.failed += Number(bar.failed);
-  }
+function histogram(bars, { edges, ticksEvery, firstTick }, noun) {
+  const bins = edges.slice(1).map((end, index) => {
+    const inside = bars.filter((bar) => bar.length >= edges[index] && bar.length < end);
+    return { start: edges[index], end, all: inside.length, failed: inside.filter((bar) => bar.failed).length };
+  });
   const tallest = Math.max(...bins.map((bin) => bin.all));
   const columns = bins.map((bin, index) => {
-    const range = `from ${figure(index * step)} to under ${figure((index + 1) * step)}`;
+    const range = `from ${figure(bin.start)} to under ${figure(bin.end)}`;
     const title = `${counted(bin.all, noun)} ${range}` + (bin.failed ? `, ${figure(bin.failed)} failed` : "");
     return element(
       "div",
       { className: "bin", title },
       barElement("height", (bin.all - bin.failed) / tallest, false),
       barElement("height", bin.failed / tallest, true),
-      element("span", { className: "tick" }, index % 5 === 0 ? figure(index * step) : "")
+      element("span", { className: "tick" }, index % ticksEvery === firstTick ? tickFormat.format(bin.start) : "")
     );
   });
   const scale = element("span", { className: "scale" }, counted(tallest, noun));

@@ -17,7 +17,7 @@ class Viewer {
     this.view = this.whole();
     const pictures = baseline ? [baseline, picture] : [picture];
     this.svgs = pictures.map((shown) => svgElement(shown.markup, `0 0 ${picture.width} ${picture.height}`));
-    const captions = baseline ? ["Baseline", "This run"] : [""];
+    const captions = baseline ? ["The baseline's wires", "This run"] : [""];
     byId("pictures").replaceChildren(
       ...this.svgs.map((svg, index) => element("figure", {}, svg, element("figcaption", {}, captions[index])))
     );
@@ -60,7 +60,7 @@ class Viewer {
     for (const wire of this.findAll("path.lit")) {
       const trace = /** @type {Element} */ (wire.cloneNode());
       trace.classList.add("trace");
-      wire.after(trace);
+      if (wire.parentNode) wire.parentNode.append(trace);
     }
     for (const svg of this.svgs) svg.classList.toggle("focused", mark !== undefined);
     byId("zoom-net").toggleAttribute("disabled", this.findAll(".lit").length === 0);
