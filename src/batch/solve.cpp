@@ -29,6 +29,15 @@ BoardResult solve_grid(const Board& board, const RouteOptions& options) {
           .routing = std::move(routing)};
 }
 
+BoardResult solve_pcb(const Pcb& pcb, const RouteOptions& options) {
+  BoardResult result{.kind = BoardKind::pcb,
+                     .layers = static_cast<int>(pcb.layers.size()),
+                     .input_violations = input_violations(pcb)};
+  result.routing = route_pcb(pcb, options);
+  certify_routing(pcb, result.routing);
+  return result;
+}
+
 std::uint64_t memory_of(const Board& board) {
   std::uint64_t bytes =
       board.layers.size() * board.rows * board.layers.front().blocked.row_words(0).size_bytes();
@@ -49,13 +58,15 @@ RouteOptions route_options(const RunOptions& options, const std::atomic<bool>* i
 }
 
 BoardResult solve(const Design& design, const RouteOptions& options) {
-  BoardResult result = solve_grid(std::get<Board>(design.content), options);
+  BoardResult result =
+      design.pcb() ? solve_pcb(*design.pcb(), options) : solve_grid(*design.board(), options);
   result.warnings = design.warnings;
   return result;
 }
 
 std::uint64_t solving_memory(const Design& design, int threads) {
-  const Board& board = std::get<Board>(design.content);
+  if (design.pcb()) return routing_memory(*design.pcb());
+  const Board& board = *design.board();
   return memory_of(board) + routing_memory(board, threads) + grid_check_memory(board);
 }
 

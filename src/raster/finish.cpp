@@ -23,7 +23,8 @@ Points merged(const Points& points) {
   Points kept;
   for (const Point& point : points) {
     if (!kept.empty() && kept.back() == point) continue;
-    if (kept.size() >= 2 && distance_to_segment(kept.back(), kept[kept.size() - 2], point) < rounding) kept.pop_back();
+    if (kept.size() >= 2 && distance_to_segment(kept.back(), kept[kept.size() - 2], point) < rounding)
+      kept.pop_back();
     kept.push_back(point);
   }
   return kept;
@@ -33,7 +34,8 @@ Points merged(const Points& points) {
 std::array<Points, 2> doglegs(Point from, Point to) {
   const Nanometres slant = std::min(std::abs(to.x - from.x), std::abs(to.y - from.y));
   const Point diagonal{to.x > from.x ? slant : -slant, to.y > from.y ? slant : -slant};
-  return {Points{from, {to.x - diagonal.x, to.y - diagonal.y}, to}, Points{from, {from.x + diagonal.x, from.y + diagonal.y}, to}};
+  return {Points{from, {to.x - diagonal.x, to.y - diagonal.y}, to},
+          Points{from, {from.x + diagonal.x, from.y + diagonal.y}, to}};
 }
 
 // Improves one track among the rest of the board's copper.
@@ -80,7 +82,8 @@ class TrackFinisher {
       const Point after = points_[last + 1];
       const double room = std::min(distance(before, points_[corner]), distance(points_[last], after));
       for (const double share : {1.0, 0.5, 0.25, 0.125}) {
-        const Points way{before, toward(points_[corner], before, share * room), toward(points_[last], after, share * room), after};
+        const Points way{before, toward(points_[corner], before, share * room),
+                         toward(points_[last], after, share * room), after};
         if (is_octilinear(way[1], way[2]) && replace(corner - 1, last + 1, way)) break;
       }
     }
@@ -89,7 +92,8 @@ class TrackFinisher {
  private:
   static Point toward(Point from, Point to, double length) {
     const double share = length / distance(from, to);
-    return {from.x + std::llround(static_cast<double>(to.x - from.x) * share), from.y + std::llround(static_cast<double>(to.y - from.y) * share)};
+    return {from.x + std::llround(static_cast<double>(to.x - from.x) * share),
+            from.y + std::llround(static_cast<double>(to.y - from.y) * share)};
   }
 
   static bool is_octilinear(Point from, Point to) {
@@ -112,7 +116,8 @@ class TrackFinisher {
       total += (cosine < 0.5 ? 2 * width : width / 2) + acute(cosine);
     }
     for (const Point& other : beyond_[0]) total += acute(turn_cosine(other, points.front(), points[1]));
-    for (const Point& other : beyond_[1]) total += acute(turn_cosine(other, points.back(), points[points.size() - 2]));
+    for (const Point& other : beyond_[1])
+      total += acute(turn_cosine(other, points.back(), points[points.size() - 2]));
     return total;
   }
 
@@ -138,7 +143,8 @@ class TrackFinisher {
 std::optional<Point> pad_middle_at(const Pcb& pcb, int net, int layer, Point point) {
   for (const int pad : pcb.nets[net].pads) {
     for (const LayerShape& copper : pcb.pads[pad].shapes) {
-      if (copper.layer == layer && gap(point, copper.shape) <= 0) return pcb.resolution.rounded(middle_of(copper.shape));
+      if (copper.layer == layer && gap(point, copper.shape) <= 0)
+        return pcb.resolution.rounded(middle_of(copper.shape));
     }
   }
   return std::nullopt;
@@ -160,7 +166,8 @@ void finish_track(const Pcb& pcb, const ObstacleIndex& index, int net, const Cop
   std::array<Points, 2> beyond;
   for (const int side : {0, 1}) {
     const Point end = side == 0 ? track.points.front() : track.points.back();
-    if (std::ranges::count(copper.vias, end, &Via::at) == 0) middles[side] = pad_middle_at(pcb, net, track.layer, end);
+    if (std::ranges::count(copper.vias, end, &Via::at) == 0)
+      middles[side] = pad_middle_at(pcb, net, track.layer, end);
     if (!middles[side]) beyond[side] = arms_at(copper, track, end);
   }
   if (middles[0] == middles[1]) middles = {};

@@ -2,7 +2,8 @@
 
 namespace wb {
 
-FreeRoom::FreeRoom(const Lattice& lattice, const Profiles& profiles, const std::vector<Obstacle>& obstacles, const Stop& stop)
+FreeRoom::FreeRoom(const Lattice& lattice, const Profiles& profiles, const std::vector<Obstacle>& obstacles,
+                   const Stop& stop)
     : nodes_(lattice.node_count()), sites_(lattice.node_count() * profiles.count()) {
   for (int profile = 0; profile < profiles.count(); ++profile) {
     close_border(lattice, profile);
@@ -11,30 +12,37 @@ FreeRoom::FreeRoom(const Lattice& lattice, const Profiles& profiles, const std::
       // A via is taken to pass every layer, which is safe for one that does not.
       if (obstacle.bars_vias) add(lattice, profile, lattice.via_level(), obstacle, profiles[profile]);
       for (int level = 0; level < lattice.via_level() && obstacle.bars_tracks; ++level) {
-        if (obstacle.layer == every_layer || obstacle.layer == lattice.layers[level]) add(lattice, profile, level, obstacle, profiles[profile]);
+        if (obstacle.layer == every_layer || obstacle.layer == lattice.layers[level])
+          add(lattice, profile, level, obstacle, profiles[profile]);
       }
     }
   }
 }
 
 void FreeRoom::close_border(const Lattice& lattice, int profile) {
-  const auto in_border = [&](int index, int count) { return index < lattice.border || index >= count - lattice.border; };
+  const auto in_border = [&](int index, int count) {
+    return index < lattice.border || index >= count - lattice.border;
+  };
   for (int row = 0; row < lattice.rows; ++row) {
     for (int col = 0; col < lattice.cols; ++col) {
       if (!in_border(row, lattice.rows) && !in_border(col, lattice.cols)) continue;
-      for (int level = 0; level <= lattice.via_level(); ++level) sites_[slot(profile, lattice.node({row, col, level}))].owner = Site::no_one;
+      for (int level = 0; level <= lattice.via_level(); ++level)
+        sites_[slot(profile, lattice.node({row, col, level}))].owner = Site::no_one;
     }
   }
 }
 
-void FreeRoom::add(const Lattice& lattice, int profile, int level, const Obstacle& obstacle, const Profile& size) {
+void FreeRoom::add(const Lattice& lattice, int profile, int level, const Obstacle& obstacle,
+                   const Profile& size) {
   const bool for_via = level == lattice.via_level();
   const Nanometres radius = for_via ? size.via_radius : size.track_radius;
   const Nanometres need = radius + std::max(size.clearance, obstacle.clearance) + safety_margin;
   const auto reserve = [&](const Position& at, double gap) {
     Site& site = sites_[slot(profile, lattice.node(at))];
-    const bool too_near_for_own = for_via && obstacle.own_via_gap >= 0 && gap < static_cast<double>(radius + obstacle.own_via_gap);
-    site.owner = obstacle.net != no_net && !too_near_for_own && site.admits(obstacle.net) ? obstacle.net + 1 : Site::no_one;
+    const bool too_near_for_own =
+        for_via && obstacle.own_via_gap >= 0 && gap < static_cast<double>(radius + obstacle.own_via_gap);
+    site.owner = obstacle.net != no_net && !too_near_for_own && site.admits(obstacle.net) ? obstacle.net + 1
+                                                                                          : Site::no_one;
   };
   const auto cut = [&](const Position& at, Heading heading) {
     const Slot here = slot(profile, lattice.node(at));

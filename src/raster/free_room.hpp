@@ -24,7 +24,8 @@ struct Site {
 class FreeRoom {
  public:
   // If `stop` cuts it short, the map is not fit for use.
-  FreeRoom(const Lattice& lattice, const Profiles& profiles, const std::vector<Obstacle>& obstacles, const Stop& stop);
+  FreeRoom(const Lattice& lattice, const Profiles& profiles, const std::vector<Obstacle>& obstacles,
+           const Stop& stop);
 
   std::size_t slot_count() const { return sites_.size(); }
   Slot slot(int profile, Node node) const { return profile * nodes_ + node; }

@@ -19,8 +19,10 @@ struct Patch {
 void join_touching(std::vector<Patch> patches, DisjointSets& joined) {
   std::ranges::sort(patches, {}, [](const Patch& patch) { return patch.box.low.x; });
   for (auto first = patches.begin(); first != patches.end(); ++first) {
-    for (auto second = first + 1; second != patches.end() && second->box.low.x <= first->box.high.x; ++second) {
-      if (first->copper.layer == second->copper.layer && first->box.overlaps(second->box) && gap(first->copper.shape, second->copper.shape) <= 0) {
+    for (auto second = first + 1; second != patches.end() && second->box.low.x <= first->box.high.x;
+         ++second) {
+      if (first->copper.layer == second->copper.layer && first->box.overlaps(second->box) &&
+          gap(first->copper.shape, second->copper.shape) <= 0) {
         joined.join(first->item, second->item);
       }
     }
@@ -33,14 +35,16 @@ std::vector<Island> islands_of(const Pcb& pcb, int net) {
   std::vector<Island> items;
   std::vector<Patch> patches;
   const auto add = [&](Island item, const std::vector<LayerShape>& shapes, std::optional<Point> centre) {
-    for (const LayerShape& copper : shapes) patches.push_back({static_cast<int>(items.size()), copper, bounds(copper.shape), centre});
+    for (const LayerShape& copper : shapes)
+      patches.push_back({static_cast<int>(items.size()), copper, bounds(copper.shape), centre});
     items.push_back(std::move(item));
   };
   const auto add_wiring = [&](const Copper& copper, std::optional<Point> centre) {
     const std::vector<LayerShape> shapes = shapes_of(pcb, copper);
     add({.wiring = shapes}, shapes, centre);
   };
-  for (const int pad : pcb.nets[net].pads) add({.pads = {&pcb.pads[pad]}}, pcb.pads[pad].shapes, pcb.pads[pad].centre);
+  for (const int pad : pcb.nets[net].pads)
+    add({.pads = {&pcb.pads[pad]}}, pcb.pads[pad].shapes, pcb.pads[pad].centre);
   for (const Track& track : pcb.nets[net].wiring.tracks) add_wiring({{track}, {}}, std::nullopt);
   for (const Via& via : pcb.nets[net].wiring.vias) add_wiring({{}, {via}}, via.at);
 
@@ -48,7 +52,8 @@ std::vector<Island> islands_of(const Pcb& pcb, int net) {
   for (const Plane& plane : pcb.planes) {
     if (plane.net != net) continue;
     for (const Patch& patch : patches) {
-      if (patch.centre && patch.copper.layer == plane.layer && plane_contains(plane, *patch.centre)) joined.join(patch.item, static_cast<int>(items.size()));
+      if (patch.centre && patch.copper.layer == plane.layer && plane_contains(plane, *patch.centre))
+        joined.join(patch.item, static_cast<int>(items.size()));
     }
     items.push_back({.planes = {&plane}});
   }
@@ -68,10 +73,13 @@ std::vector<Island> islands_of(const Pcb& pcb, int net) {
 
 bool is_off_the_board(const Pcb& pcb, const Island& island) {
   const auto is_on_board = [&](const LayerShape& copper) {
-    return std::ranges::any_of(pcb.outline, [&](const std::vector<Point>& ring) { return gap(copper.shape, {ring, 0, true}) <= 0; });
+    return std::ranges::any_of(pcb.outline, [&](const std::vector<Point>& ring) {
+      return gap(copper.shape, {ring, 0, true}) <= 0;
+    });
   };
   return island.wiring.empty() && island.planes.empty() &&
-         std::ranges::none_of(island.pads, [&](const Pad* pad) { return std::ranges::any_of(pad->shapes, is_on_board); });
+         std::ranges::none_of(island.pads,
+                              [&](const Pad* pad) { return std::ranges::any_of(pad->shapes, is_on_board); });
 }
 
 }  // namespace wb

@@ -24,7 +24,8 @@ Nanometres longest_reach(const Pcb& pcb) {
 }
 
 Lattice lattice_with_pitch(const Pcb& pcb, Nanometres pitch) {
-  constexpr Nanometres most_crossings = 1 << 24;  // A side this long is refused later; this only keeps it an int.
+  constexpr Nanometres most_crossings =
+      1 << 24;  // A side this long is refused later; this only keeps it an int.
   Lattice lattice{.pitch = pitch, .border = static_cast<int>(longest_reach(pcb) / pitch) + 3};
   const Box box = board_bounds(pcb).grown(lattice.border * pitch);
   lattice.origin = pcb.resolution.rounded(box.low);
@@ -69,7 +70,8 @@ std::vector<Lattice> lattices_for(const Pcb& pcb, std::size_t profile_count) {
 
 Box board_bounds(const Pcb& pcb) {
   Shape all;
-  for (const std::vector<Point>& ring : pcb.outline) all.points.insert(all.points.end(), ring.begin(), ring.end());
+  for (const std::vector<Point>& ring : pcb.outline)
+    all.points.insert(all.points.end(), ring.begin(), ring.end());
   return all.points.empty() ? Box{} : bounds(all);
 }
 

@@ -19,7 +19,8 @@ struct Step {
   int cols;
   int rows;
 };
-inline constexpr std::array<Step, 8> steps{{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+inline constexpr std::array<Step, 8> steps{
+    {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
 
 // Each crossing has a node for each layer that carries wires, and one more for a via. Rows run upward.
 struct Lattice {
@@ -38,7 +39,8 @@ struct Lattice {
   Node node(const Position& at) const { return (at.row * cols + at.col) * levels() + at.layer; }
   Position position(Node node) const {
     const Node crossing = node / levels();
-    return {static_cast<int>(crossing / cols), static_cast<int>(crossing % cols), static_cast<int>(node % levels())};
+    return {static_cast<int>(crossing / cols), static_cast<int>(crossing % cols),
+            static_cast<int>(node % levels())};
   }
   int offset(Step step) const { return (step.rows * cols + step.cols) * static_cast<int>(levels()); }
   Point point(const Position& at) const { return {origin.x + at.col * pitch, origin.y + at.row * pitch}; }
@@ -46,17 +48,22 @@ struct Lattice {
   // Calls `visit` with each position of the level that is in the box and not in the border.
   template <typename Visit>
   void for_each_in(const Box& box, int level, Visit visit) const {
-    const auto first = [&](Nanometres from) { return static_cast<int>(std::clamp<Nanometres>((from + pitch - 1) / pitch, border, rows + cols)); };
-    const auto last = [&](Nanometres to, int count) { return static_cast<int>(std::clamp<Nanometres>(to / pitch, 0, count - 1 - border)); };
+    const auto first = [&](Nanometres from) {
+      return static_cast<int>(std::clamp<Nanometres>((from + pitch - 1) / pitch, border, rows + cols));
+    };
+    const auto last = [&](Nanometres to, int count) {
+      return static_cast<int>(std::clamp<Nanometres>(to / pitch, 0, count - 1 - border));
+    };
     const int first_col = first(box.low.x - origin.x);
     const int last_col = last(box.high.x - origin.x, cols);
-    for (int row = first(box.low.y - origin.y), last_row = last(box.high.y - origin.y, rows); row <= last_row; ++row) {
+    for (int row = first(box.low.y - origin.y), last_row = last(box.high.y - origin.y, rows); row <= last_row;
+         ++row) {
       for (int col = first_col; col <= last_col; ++col) visit(Position{row, col, level});
     }
   }
 
-  // Calls `on_node(position, gap)` for each node closer to the shape than `need`, and `on_edge(position, direction)`
-  // for each edge that comes that close between two nodes that do not, from its nearer end.
+  // Calls `on_node(position, gap)` for each node closer to the shape than `need`, and `on_edge(position,
+  // direction)` for each edge that comes that close between two nodes that do not, from its nearer end.
   template <typename OnNode, typename OnEdge>
   void for_each_near(const Shape& shape, Nanometres need, int level, OnNode on_node, OnEdge on_edge) const {
     const auto least = static_cast<double>(need);

@@ -12,12 +12,16 @@ constexpr std::array<Cost, 8> turn_costs{0, 6, 24, barred, barred, barred, 24, 6
 
 Cost move_cost(Heading heading) { return heading % 2 == 0 ? step_cost : diagonal_cost; }
 
-Cost turn_cost(Heading from, Heading to) { return from == no_heading || to == no_heading ? 0 : turn_costs[(to - from) % 8]; }
+Cost turn_cost(Heading from, Heading to) {
+  return from == no_heading || to == no_heading ? 0 : turn_costs[(to - from) % 8];
+}
 
 Heading nearest_heading(Point from, Point to) {
   const Nanometres x = to.x - from.x;
   const Nanometres y = to.y - from.y;
-  const auto part = [](Nanometres along, Nanometres across) { return 5 * std::abs(along) < 2 * std::abs(across) ? 0 : along > 0 ? 1 : -1; };
+  const auto part = [](Nanometres along, Nanometres across) {
+    return 5 * std::abs(along) < 2 * std::abs(across) ? 0 : along > 0 ? 1 : -1;
+  };
   const auto is_it = [&](const Step& step) { return step.cols == part(x, y) && step.rows == part(y, x); };
   return static_cast<Heading>(std::ranges::find_if(steps, is_it) - steps.begin());
 }
@@ -43,13 +47,15 @@ class PcbFabric::Graph {
 
   Cost estimate(const Position& at, Heading /*heading*/, const Span& aim) const {
     const Position gap = aim.gap_to({at, at});
-    const Cost length = std::max(gap.row, gap.col) * step_cost + std::min(gap.row, gap.col) * (diagonal_cost - step_cost);
+    const Cost length =
+        std::max(gap.row, gap.col) * step_cost + std::min(gap.row, gap.col) * (diagonal_cost - step_cost);
     return gap.layer > 0 && at.layer != via_level_ ? length + fabric_.via_cost_ : length;
   }
 
   template <typename Visit>
   void for_each_move(Node node, const Position& at, Heading heading, const Span& window, Visit visit) const {
-    const auto move = [&](Node next, const Position& there, Heading onward, Cost cost) __attribute__((always_inline)) {
+    const auto move = [&](Node next, const Position& there, Heading onward, Cost cost)
+        __attribute__((always_inline)) {
       const Slot slot = first_slot_ + next;
       if (fabric_.room_[slot].admits(net_)) visit(next, there, onward, cost + tolls_.at(slot));
     };
@@ -69,13 +75,15 @@ class PcbFabric::Graph {
     }
     const Site site = fabric_.room_[first_slot_ + node];
     if (site.has_stubs) enter_stubs(node, at, visit);
-    const unsigned ahead = heading == no_heading ? 0xff : std::rotl(std::uint8_t{0b11000111}, static_cast<int>(heading));
+    const unsigned ahead =
+        heading == no_heading ? 0xff : std::rotl(std::uint8_t{0b11000111}, static_cast<int>(heading));
     for (unsigned open = ahead & ~site.cut_edges; open != 0; open &= open - 1) {
       const Heading onward = std::countr_zero(open);
       const Position there{at.row + steps[onward].rows, at.col + steps[onward].cols, at.layer};
       if (!window.covers(there)) continue;
       const Cost grain = onward % 2 == 1 ? against_grain_ / 2 : (onward / 2 + at.layer) % 2 * against_grain_;
-      move(node + fabric_.offsets_[onward], there, onward, move_cost(onward) + turn_cost(heading, onward) + grain);
+      move(node + fabric_.offsets_[onward], there, onward,
+           move_cost(onward) + turn_cost(heading, onward) + grain);
     }
   }
 
@@ -83,7 +91,8 @@ class PcbFabric::Graph {
   template <typename Visit>
   [[gnu::noinline]] void enter_stubs(Node node, const Position& at, Visit visit) const {
     for (const Node stub : fabric_.stubs_at_.at(node)) {
-      if (pieces_.is_target(stub)) visit(stub, at, no_heading, std::min(barred, fabric_.start_cost(net_, stub, tolls_)));
+      if (pieces_.is_target(stub))
+        visit(stub, at, no_heading, std::min(barred, fabric_.start_cost(net_, stub, tolls_)));
     }
   }
 
@@ -97,7 +106,8 @@ class PcbFabric::Graph {
   Cost against_grain_;
 };
 
-PcbSurvey::PcbSurvey(const Pcb& board) : pcb(board), profiles(board), obstacles(fixed_obstacles(board)), index(board, obstacles) {
+PcbSurvey::PcbSurvey(const Pcb& board)
+    : pcb(board), profiles(board), obstacles(fixed_obstacles(board)), index(board, obstacles) {
   for (const int net : nets_to_route(board)) nets.push_back({net, islands_of(board, net)});
 }
 
@@ -111,10 +121,12 @@ PcbFabric::PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop)
       terminals_(find_terminals(pcb_, survey.nets, lattice_, profiles_, room_, survey.index, stop)),
       stub_claims_(pcb_, lattice_, profiles_, room_, terminals_.stubs, stop) {
   std::ranges::transform(steps, offsets_.begin(), [&](Step step) { return lattice_.offset(step); });
-  for (int profile = 0; profile < profiles_.count(); ++profile) halos_.emplace_back(lattice_, profiles_, profile);
+  for (int profile = 0; profile < profiles_.count(); ++profile)
+    halos_.emplace_back(lattice_, profiles_, profile);
   for (const auto& [net, node, points] : terminals_.stubs) {
     double length = 0;
-    for (std::size_t index = 1; index < points.size(); ++index) length += distance(points[index - 1], points[index]);
+    for (std::size_t index = 1; index < points.size(); ++index)
+      length += distance(points[index - 1], points[index]);
     stubs_at_[node].push_back(static_cast<Node>(lattice_nodes_ + stub_moves_.size()));
     stub_moves_.push_back({cost_of_length(length), nearest_heading(points[0], points[1])});
     room_[slot(net, node)].has_stubs = 1;
@@ -123,14 +135,19 @@ PcbFabric::PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop)
 
 Fabric::Size PcbFabric::size() const {
   const std::size_t nodes = lattice_nodes_ + terminals_.stubs.size();
-  return {{{0, 0, 0}, {lattice_.rows - 1, lattice_.cols - 1, lattice_.via_level()}}, nodes, nodes, room_.slot_count() + terminals_.stubs.size()};
+  return {{{0, 0, 0}, {lattice_.rows - 1, lattice_.cols - 1, lattice_.via_level()}},
+          nodes,
+          nodes,
+          room_.slot_count() + terminals_.stubs.size()};
 }
 
 bool PcbFabric::find_path(const PathRequest& request, WeightedSearch& search) const {
   return search.run(Graph(*this, request), request.query);
 }
 
-Cost PcbFabric::cost_of_length(double nanometres) const { return std::llround(nanometres * step_cost / static_cast<double>(lattice_.pitch)); }
+Cost PcbFabric::cost_of_length(double nanometres) const {
+  return std::llround(nanometres * step_cost / static_cast<double>(lattice_.pitch));
+}
 
 Heading PcbFabric::heading_between(Node from, Node to) const {
   if (is_stub(from) || is_stub(to)) return no_heading;
@@ -146,7 +163,8 @@ Cost PcbFabric::cost(int /*net*/, std::span<const Branch> branches, const Pieces
     for (std::size_t index = 1; index < branch.size(); ++index) {
       const Heading heading = heading_between(branch[index - 1], branch[index]);
       // Two branches that were joined end to end may meet at a sharper angle than any search makes.
-      if (heading != no_heading) total += move_cost(heading) + std::min(turn_cost(last, heading), 4 * step_cost);
+      if (heading != no_heading)
+        total += move_cost(heading) + std::min(turn_cost(last, heading), 4 * step_cost);
       if (heading == no_heading && index + 1 < branch.size()) total += node_cost(branch[index]);
       last = heading;
     }

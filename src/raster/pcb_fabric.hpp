@@ -28,9 +28,13 @@ class PcbFabric final : public Fabric {
   PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop);
 
   Size size() const override;
-  Position position(Node node) const override { return lattice_.position(is_stub(node) ? stub(node).node : node); }
+  Position position(Node node) const override {
+    return lattice_.position(is_stub(node) ? stub(node).node : node);
+  }
   bool find_path(const PathRequest& request, WeightedSearch& search) const override;
-  Cost start_cost(int net, Node node, const Tolls& tolls) const override { return node_cost(node) + tolls.at(slot(net, node)); }
+  Cost start_cost(int net, Node node, const Tolls& tolls) const override {
+    return node_cost(node) + tolls.at(slot(net, node));
+  }
   Cost cost(int net, std::span<const Branch> branches, const Pieces& pieces) const override;
   Slot slot(int net, Node node) const override {
     return room_.slot(is_stub(node) ? profiles_.count() - 1 : profiles_.of_net(net), node);
@@ -57,7 +61,9 @@ class PcbFabric final : public Fabric {
   bool is_via(Node node) const { return !is_stub(node) && node % lattice_.levels() == lattice_.levels() - 1; }
   const Stub& stub(Node node) const { return terminals_.stubs[node - lattice_nodes_]; }
   const StubMove& stub_move(Node node) const { return stub_moves_[node - lattice_nodes_]; }
-  Cost node_cost(Node node) const { return is_stub(node) ? stub_move(node).cost : is_via(node) ? via_cost_ : 0; }
+  Cost node_cost(Node node) const {
+    return is_stub(node) ? stub_move(node).cost : is_via(node) ? via_cost_ : 0;
+  }
   Heading heading_between(Node from, Node to) const;
 
   const Pcb& pcb_;

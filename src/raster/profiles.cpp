@@ -8,12 +8,15 @@ namespace {
 constexpr std::size_t most_profiles = 5;
 
 Profile covering(const Profile& first, const Profile& second) {
-  return {std::max(first.track_radius, second.track_radius), std::max(first.via_radius, second.via_radius), std::max(first.clearance, second.clearance)};
+  return {std::max(first.track_radius, second.track_radius), std::max(first.via_radius, second.via_radius),
+          std::max(first.clearance, second.clearance)};
 }
 
 // The share of room that the smaller of the two wastes if they share a profile.
 double waste(const Profile& first, const Profile& second) {
-  const auto room = [](const Profile& profile) { return static_cast<double>(1 + 4 * profile.track_radius + profile.via_radius + 2 * profile.clearance); };
+  const auto room = [](const Profile& profile) {
+    return static_cast<double>(1 + 4 * profile.track_radius + profile.via_radius + 2 * profile.clearance);
+  };
   return room(covering(first, second)) / std::min(room(first), room(second));
 }
 
@@ -30,7 +33,9 @@ Profiles::Profiles(const Pcb& pcb) : of_net_(pcb.nets.size()) {
     std::pair closest{0, 1};
     for (int second = 1; second < count(); ++second) {
       for (int first = 0; first < second; ++first) {
-        if (waste(profiles_[first], profiles_[second]) < waste(profiles_[closest.first], profiles_[closest.second])) closest = {first, second};
+        if (waste(profiles_[first], profiles_[second]) <
+            waste(profiles_[closest.first], profiles_[closest.second]))
+          closest = {first, second};
       }
     }
     const auto [kept, gone] = closest;

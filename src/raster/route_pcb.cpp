@@ -21,10 +21,12 @@ struct Attempt {
 };
 
 // A crossing costs two vias and is a few track pitches wide. Its toll is spread over the nodes on the way.
-ContestParams contest_params(const PcbFabric& fabric, const Entries& entries, double work, double effort) {
+ContestParams contest_params(const PcbFabric& fabric, const Entries& entries, double work,
+                             const RouteOptions& options) {
   const auto nodes = static_cast<double>(entries.node_count());
-  const auto times = [&](double count) { return static_cast<int>(std::clamp(effort * count, 1.0, 1e9)); };
-  const auto cells = [&](double millimetres) { return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2; };
+  const auto cells = [&](double millimetres) {
+    return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2;
+  };
   const Cost crossing = TUNE(PX, 6) * step_cost;
   ContestParams params;
   params.negotiation = {.first_toll = Cost(TUNE(PT0, 8)),
@@ -34,47 +36,64 @@ ContestParams contest_params(const PcbFabric& fabric, const Entries& entries, do
                         .against_grain = Cost(TUNE(PGRAIN, 6)),
                         .margin = cells(TUNE(PMARGIN, 4)),
                         .haste = int(TUNE(PHASTE, 4)),
-                        .patience = times(TUNE(PPAT, 40))};
-  params.closing = {.margin = cells(6), .haste = 4, .crossing_cost = crossing, .patience = times(TUNE(PCPAT, 30))};
-  params.recovery = {.margin = cells(3), .haste = 1, .crossing_cost = crossing, .patience = times(4)};
-  params.connecting_work = static_cast<std::uint64_t>(work);
-  params.recovery_work = static_cast<std::uint64_t>(effort * (2e6 + TUNE(PRW, 400) * nodes));
-  params.patience = times(TUNE(PAPAT, 1));
+                        .patience = options.tries(TUNE(PPAT, 40))};
+  params.closing = {
+      .margin = cells(6), .haste = 4, .crossing_cost = crossing, .patience = options.tries(TUNE(PCPAT, 30))};
+  params.recovery = {.margin = cells(3), .haste = 1, .crossing_cost = crossing, .patience = options.tries(4)};
+  params.connecting_work = options.work(work);
+  params.recovery_work = options.work(2e6 + TUNE(PRW, 400) * nodes);
+  params.patience = options.tries(TUNE(PAPAT, 1));
   return params;
 }
 
-std::string place_text(Point point) { return fmt::format("({:.1f}, {:.1f}) mm", static_cast<double>(point.x) / 1e6, static_cast<double>(point.y) / 1e6); }
+std::string place_text(Point point) {
+  return fmt::format("({:.1f}, {:.1f}) mm", static_cast<double>(point.x) / 1e6,
+                     static_cast<double>(point.y) / 1e6);
+}
 
 // For a net that cannot be joined on this lattice even with the board to itself.
-void explain_no_way(const Pcb& pcb, const OpenNet& open, const std::vector<int>& piece_of, NetResult& result) {
-  const auto pad_name = [](const Island& island) { return island.pads.empty() ? "its plane" : "pad " + printable(island.pads.front()->name); };
-  const auto off = std::ranges::find_if(open.islands, [&](const Island& island) { return is_off_the_board(pcb, island); });
+void explain_no_way(const Pcb& pcb, const OpenNet& open, const std::vector<int>& piece_of,
+                    NetResult& result) {
+  const auto pad_name = [](const Island& island) {
+    return island.pads.empty() ? "its plane" : "pad " + printable(island.pads.front()->name);
+  };
+  const auto off =
+      std::ranges::find_if(open.islands, [&](const Island& island) { return is_off_the_board(pcb, island); });
   if (off != open.islands.end()) {
     result.status = Status::unreachable;
     result.reason = Reason::pin_blocked;
-    result.diagnosis.message = pad_name(*off) + " has no copper on the board; place its part inside the outline";
+    result.diagnosis.message =
+        pad_name(*off) + " has no copper on the board; place its part inside the outline";
     return;
   }
   const std::span<const int> pieces(piece_of.data(), open.islands.size());
-  const int smallest = std::ranges::min(pieces, {}, [&](int piece) { return std::ranges::count(pieces, piece); });
+  const int smallest =
+      std::ranges::min(pieces, {}, [&](int piece) { return std::ranges::count(pieces, piece); });
   const NetClass& rules = pcb.class_of(open.net);
   result.reason = Reason::design_rule;
   result.diagnosis.message = fmt::format(
-      "no way was found to {} for a {:g} mm track with {:g} mm clearance, even with no other wires; make room there or give the net a finer class",
-      pad_name(open.islands[smallest]), static_cast<double>(rules.width) / 1e6, static_cast<double>(rules.clearance) / 1e6);
+      "no way was found to {} for a {:g} mm track with {:g} mm clearance, even with no other wires; make "
+      "room there or give the net a finer class",
+      pad_name(open.islands[smallest]), static_cast<double>(rules.width) / 1e6,
+      static_cast<double>(rules.clearance) / 1e6);
 }
 
-void explain_congestion(const Pcb& pcb, const PcbFabric& fabric, const Obstruction& obstruction, NetResult& result) {
+void explain_congestion(const Pcb& pcb, const PcbFabric& fabric, const Obstruction& obstruction,
+                        NetResult& result) {
   Diagnosis& diagnosis = result.diagnosis;
   for (const int net : obstruction.nets) diagnosis.blocked_by.push_back(pcb.nets[net].name);
   if (result.reason != Reason::none) return;
   result.reason = Reason::congestion;
-  const std::string where = obstruction.contested.empty() ? "" : place_text(fabric.lattice().point(fabric.position(obstruction.contested.front())));
+  const std::string where =
+      obstruction.contested.empty()
+          ? ""
+          : place_text(fabric.lattice().point(fabric.position(obstruction.contested.front())));
   diagnosis.message = congestion_message(std::ssize(obstruction.gaps), diagnosis.blocked_by, where);
 }
 
 // Routes each net with the board to itself, and notes those that fail even so.
-Entries route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilder& builder, Attempt& attempt) {
+Entries route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilder& builder,
+                    Attempt& attempt) {
   Entries entries;
   for (std::size_t place = 0; place < survey.nets.size(); ++place) {
     const Job& job = fabric.jobs()[place];
@@ -95,7 +114,8 @@ Entries route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilde
 
 void collect(const PcbSurvey& survey, const PcbFabric& fabric, Layout& layout, Attempt& attempt) {
   constexpr std::uint64_t diagnosis_work = 10'000'000;
-  const std::vector<Obstruction> obstructions = find_obstructions(layout, static_cast<int>(survey.pcb.nets.size()), layout.work() + diagnosis_work);
+  const std::vector<Obstruction> obstructions =
+      find_obstructions(layout, static_cast<int>(survey.pcb.nets.size()), layout.work() + diagnosis_work);
   const Reason stopped = attempt.routing.stopped = layout.builder().search().stopped();
   int job = 0;
   for (std::size_t place = 0; place < survey.nets.size(); ++place) {
@@ -115,13 +135,16 @@ void collect(const PcbSurvey& survey, const PcbFabric& fabric, Layout& layout, A
   }
 }
 
-Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, double work, const RouteOptions& options) {
+Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, double work,
+                   const RouteOptions& options) {
   const PcbFabric fabric(survey, lattice, options.stop);
   TreeBuilder builder(fabric, options.stop);
   Attempt attempt;
   Entries entries = route_alone(survey, fabric, builder, attempt);
-  if (TUNE(V, 0) > 0) fprintf(stderr, "lattice %ld nodes %zu stubs %zu bare open %ld t=%.1f\n", lattice.pitch, lattice.node_count(), fabric.size().nodes - lattice.node_count(), attempt.open, clock()/1e6);
-  const ContestParams params = contest_params(fabric, entries, work, options.effort);
+  if (TUNE(V, 0) > 0)
+    fprintf(stderr, "lattice %ld nodes %zu stubs %zu bare open %ld t=%.1f\n", lattice.pitch,
+            lattice.node_count(), fabric.size().nodes - lattice.node_count(), attempt.open, clock() / 1e6);
+  const ContestParams params = contest_params(fabric, entries, work, options);
   Layout layout(fabric, builder, std::move(entries.jobs), std::move(entries.alone));
   run_contest(layout, params, options.seed);
   attempt.crowded_out = layout.score().open;
@@ -138,7 +161,7 @@ Routing route_pcb(const Pcb& pcb, const RouteOptions& options) {
   if (survey.nets.empty()) return {};
   std::optional<Attempt> best;
   for (const Lattice& lattice : lattices_for(pcb, survey.profiles.count())) {
-    Attempt attempt = attempt_on(survey, lattice, options.effort * TUNE(PW, 100e6), options);
+    Attempt attempt = attempt_on(survey, lattice, TUNE(PW, 100e6), options);
     const Reason stopped = attempt.routing.stopped;
     if (!best || attempt.open < best->open) best = std::move(attempt);
     best->routing.stopped = stopped;
@@ -149,9 +172,11 @@ Routing route_pcb(const Pcb& pcb, const RouteOptions& options) {
 }
 
 std::uint64_t routing_memory(const Pcb& pcb) {
-  constexpr std::uint64_t bytes_per_pad = 100'000;  // Its stubs and their claims, and its share of the wires'.
+  constexpr std::uint64_t bytes_per_pad =
+      100'000;  // Its stubs and their claims, and its share of the wires'.
   const std::uint64_t profiles = Profiles(pcb).count();
-  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) + profiles * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
+  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) +
+                                 profiles * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
   return lattices_for(pcb, profiles).back().node_count() * per_node + pcb.pads.size() * bytes_per_pad;
 }
 

@@ -11,10 +11,14 @@ namespace wb {
 // Each stub has a slot of its own, after the lattice's, so that it is negotiated for like any other room.
 class StubClaims {
  public:
-  StubClaims(const Pcb& pcb, const Lattice& lattice, const Profiles& profiles, const FreeRoom& room, const std::vector<Stub>& stubs, const Stop& stop);
+  StubClaims(const Pcb& pcb, const Lattice& lattice, const Profiles& profiles, const FreeRoom& room,
+             const std::vector<Stub>& stubs, const Stop& stop);
 
-  // For a stub's slot: itself and all that it rules out. For a slot of the lattice: the stubs that it rules out.
-  std::span<const Slot> of(Slot slot) const { return {claims_.data() + first_[slot], claims_.data() + first_[slot + 1]}; }
+  // For a stub's slot: itself and all that it rules out. For a slot of the lattice: the stubs that it rules
+  // out.
+  std::span<const Slot> of(Slot slot) const {
+    return {claims_.data() + first_[slot], claims_.data() + first_[slot + 1]};
+  }
 
  private:
   std::vector<std::uint32_t> first_;

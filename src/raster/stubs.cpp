@@ -13,9 +13,13 @@ struct Direction {
   double y = 0;
 
   Direction turned_45() const { return {(x - y) / std::numbers::sqrt2, (x + y) / std::numbers::sqrt2}; }
-  double ahead(Point from, Point to) const { return static_cast<double>(to.x - from.x) * x + static_cast<double>(to.y - from.y) * y; }
+  double ahead(Point from, Point to) const {
+    return static_cast<double>(to.x - from.x) * x + static_cast<double>(to.y - from.y) * y;
+  }
   double aside(Point from, Point to) const { return Direction{-y, x}.ahead(from, to); }
-  Point from(Point start, double length) const { return {start.x + std::llround(x * length), start.y + std::llround(y * length)}; }
+  Point from(Point start, double length) const {
+    return {start.x + std::llround(x * length), start.y + std::llround(y * length)};
+  }
 };
 
 Direction long_axis(const Shape& shape) {
@@ -73,11 +77,13 @@ struct StubMaker {
     const double widest = std::max(pitch, track_pitch / 2);
 
     std::vector<std::pair<double, Position>> candidates;
-    const Box around = bounds({{direction.from(*from, edge), direction.from(*from, farthest)}, std::llround(2 * widest)});
+    const Box around =
+        bounds({{direction.from(*from, edge), direction.from(*from, farthest)}, std::llround(2 * widest)});
     lattice.for_each_in(around, lattice.level_of(pad.layer), [&](const Position& at) {
       const double ahead = direction.ahead(*from, lattice.point(at));
       const double aside = std::abs(direction.aside(*from, lattice.point(at)));
-      if (ahead >= std::max(edge, aside) && ahead <= farthest && aside <= widest && is_free(lattice.node(at))) candidates.emplace_back(ahead, at);
+      if (ahead >= std::max(edge, aside) && ahead <= farthest && aside <= widest && is_free(lattice.node(at)))
+        candidates.emplace_back(ahead, at);
     });
     std::ranges::sort(candidates);
 
@@ -86,7 +92,8 @@ struct StubMaker {
       const double aside = direction.aside(*from, lattice.point(at));
       std::vector<double>& lane = taken[std::llround(std::floor(aside / pitch))];
       if (lane.size() == 2 || (!lane.empty() && ahead < lane.back() + track_pitch * 0.7)) continue;
-      std::vector<Point> points{*from, pcb.resolution.rounded(direction.from(*from, ahead - std::abs(aside))), lattice.point(at)};
+      std::vector<Point> points{*from, pcb.resolution.rounded(direction.from(*from, ahead - std::abs(aside))),
+                                lattice.point(at)};
       points.erase(std::unique(points.begin(), points.end()), points.end());
       if (points.size() < 2 || !fits(points)) continue;
       lane.push_back(ahead);
@@ -98,7 +105,8 @@ struct StubMaker {
   std::vector<Stub> all_stubs() const {
     const Point middle = middle_of(pad.shape);
     Direction direction = long_axis(pad.shape);
-    const bool is_long = extent(pad.shape, middle, direction) > 1.5 * extent(pad.shape, middle, direction.turned_45().turned_45());
+    const bool is_long = extent(pad.shape, middle, direction) >
+                         1.5 * extent(pad.shape, middle, direction.turned_45().turned_45());
     std::array<std::vector<Stub>, 2> stubs;  // By the ends, and by other sides.
     for (int turn = 0; turn < 8; ++turn, direction = direction.turned_45()) {
       if (turn % 4 == 0 || !is_long) {
@@ -126,7 +134,8 @@ Point middle_of(const Shape& shape) {
   return depth_in(shape, middle) > 0 ? middle : shape.points.front();
 }
 
-std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net, const LayerShape& pad, const std::function<bool(Node)>& is_free) {
+std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net,
+                            const LayerShape& pad, const std::function<bool(Node)>& is_free) {
   // Fine-pitch pads are often drawn to the very limit of the rules, with no room for a margin.
   std::vector<Stub> stubs = StubMaker{pcb, lattice, obstacles, net, pad, is_free, safety_margin}.all_stubs();
   return stubs.empty() ? StubMaker{pcb, lattice, obstacles, net, pad, is_free, 0}.all_stubs() : stubs;

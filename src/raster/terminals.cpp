@@ -27,7 +27,8 @@ struct TerminalMaker {
   void add_nodes_inside(const LayerShape& copper, double depth, Terminal& terminal) const {
     lattice.for_each_in(bounds(copper.shape), lattice.level_of(copper.layer), [&](const Position& at) {
       const Point point = lattice.point(at);
-      if (is_free(lattice.node(at)) && depth_in(copper.shape, point) >= depth && outline_contains(pcb, point)) terminal.push_back(lattice.node(at));
+      if (is_free(lattice.node(at)) && depth_in(copper.shape, point) >= depth && outline_contains(pcb, point))
+        terminal.push_back(lattice.node(at));
     });
   }
 
@@ -37,7 +38,8 @@ struct TerminalMaker {
     const std::size_t before = terminal.size();
     add_nodes_inside(copper, std::max<double>(safety_margin, std::min(width, half_pad) / 2), terminal);
     if (terminal.size() > before && half_pad >= width / 2 + static_cast<double>(lattice.pitch)) return;
-    for (Stub& stub : stubs_for(pcb, lattice, obstacles, open.net, copper, [&](Node node) { return is_free(node); })) {
+    for (Stub& stub :
+         stubs_for(pcb, lattice, obstacles, open.net, copper, [&](Node node) { return is_free(node); })) {
       terminal.push_back(static_cast<Node>(lattice.node_count() + stubs.size()));
       stubs.push_back(std::move(stub));
     }
@@ -51,10 +53,12 @@ struct TerminalMaker {
     for (const Island& island : open.islands) {
       for (const Pad* pad : island.pads) {
         if (&island == &own || pad->shapes.empty()) continue;
-        lattice.for_each_in(bounds(pad->shapes.front().shape).grown(reach), lattice.via_level(), [&](const Position& at) {
-          const Point point = lattice.point(at);
-          if (is_free(lattice.node(at)) && plane_contains(plane, point) && outline_contains(pcb, point)) terminal.push_back(lattice.node(at));
-        });
+        lattice.for_each_in(
+            bounds(pad->shapes.front().shape).grown(reach), lattice.via_level(), [&](const Position& at) {
+              const Point point = lattice.point(at);
+              if (is_free(lattice.node(at)) && plane_contains(plane, point) && outline_contains(pcb, point))
+                terminal.push_back(lattice.node(at));
+            });
       }
     }
   }
@@ -78,19 +82,23 @@ struct TerminalMaker {
 
 }  // namespace
 
-Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice, const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles, const Stop& stop) {
+Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice,
+                         const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles,
+                         const Stop& stop) {
   Terminals found;
   for (const OpenNet& open : nets) {
     const TerminalMaker maker{pcb, lattice, room, obstacles, open, profiles.of_net(open.net), found.stubs};
     Job& job = found.jobs.emplace_back(Job{open.net, {}});
-    for (const Island& island : open.islands) job.terminals.push_back(stop.requested() ? Terminal{} : maker.terminal_of(island));
+    for (const Island& island : open.islands)
+      job.terminals.push_back(stop.requested() ? Terminal{} : maker.terminal_of(island));
   }
   return found;
 }
 
 std::uint64_t track_levels(const Pcb& pcb, const Lattice& lattice, int net) {
   std::uint64_t levels = 0;
-  for (int level = 0; level < lattice.via_level(); ++level) levels |= (pcb.class_of(net).layers >> lattice.layers[level] & 1) << level;
+  for (int level = 0; level < lattice.via_level(); ++level)
+    levels |= (pcb.class_of(net).layers >> lattice.layers[level] & 1) << level;
   return levels;
 }
 

@@ -20,7 +20,9 @@ struct Terminals {
   std::vector<Stub> stubs;
 };
 
-Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice, const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles, const Stop& stop);
+Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice,
+                         const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles,
+                         const Stop& stop);
 
 // The levels that the net's tracks may use, and those that its via joins: a bit for each.
 std::uint64_t track_levels(const Pcb& pcb, const Lattice& lattice, int net);

@@ -59,7 +59,7 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
 
   for (int round = 0, stalled = 0; stalled < params.patience && layout.may_work_until(params.work_limit);
        ++round) {
-    const Cost per_history = params.per_history + std::min<Cost>(deadlocked / TUNE(HR,8), TUNE(HM,16));
+    const Cost per_history = params.per_history + std::min<Cost>(deadlocked / TUNE(HR, 8), TUNE(HM, 16));
     random.shuffle(order);
     for (const int job : order) {
       if (!layout.may_work_until(params.work_limit)) break;

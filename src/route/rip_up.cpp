@@ -171,7 +171,9 @@ void recover_cost(Layout& layout, const RipUpParams& params, Random& random) {
   };
   for (int pass = 0, stalled = 0; stalled < params.patience; ++pass) {
     const Score before = layout.score();
-    for (const int job : shuffled_jobs(layout, random, may_gain)) {
+    const std::vector<int> jobs = shuffled_jobs(layout, random, may_gain);
+    if (jobs.empty()) return;
+    for (const int job : jobs) {
       if (!layout.may_work_until(params.work_limit)) return;
       if (pass < TUNE(ALONE, 2) || pass % 8 == 0) {
         shorten_alone(layout, job, params, random);

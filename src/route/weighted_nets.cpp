@@ -66,12 +66,8 @@ void set_cost_bound(Routing& routing, const std::vector<Prospect>& prospects) {
 }
 
 // Budgets grow with the length of the wires. Tolls grow with the cost of getting past another wire.
-ContestParams contest_params(const Board& board, const Entries& entries, double effort) {
+ContestParams contest_params(const Board& board, const Entries& entries, const RouteOptions& options) {
   const auto nodes = static_cast<double>(entries.node_count());
-  const auto work = [&](double fixed, double per_node) {
-    return static_cast<std::uint64_t>(effort * (fixed + per_node * nodes));
-  };
-  const auto times = [&](double count) { return static_cast<int>(std::clamp(effort * count, 1.0, 1e9)); };
   const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
   ContestParams params;
   params.negotiation = {.first_toll = Cost(crossing * TUNE(T0, 0.05)) + 1,
@@ -82,15 +78,15 @@ ContestParams contest_params(const Board& board, const Entries& entries, double 
                         .rounds_for_all = int(TUNE(ALL, 1)),
                         .margin = int(TUNE(MARGIN, 10)),
                         .haste = int(TUNE(HASTE, 2)),
-                        .patience = times(TUNE(PAT, 400))};
-  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = times(TUNE(CPAT, 200))};
+                        .patience = options.tries(TUNE(PAT, 400))};
+  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(TUNE(CPAT, 200))};
   params.recovery = {.margin = int(TUNE(RMARGIN, 8)),
                      .haste = int(TUNE(RHASTE, 0)),
                      .crossing_cost = Cost(crossing * TUNE(RC, 1)),
-                     .patience = times(TUNE(RPAT, 12))};
-  params.connecting_work = work(TUNE(CW0, 5e6), TUNE(CW, 3000));
-  params.recovery_work = work(TUNE(RW0, 1.5e6), TUNE(RW, 150));
-  params.patience = times(TUNE(APAT, 6));
+                     .patience = options.tries(TUNE(RPAT, 12))};
+  params.connecting_work = options.work(TUNE(CW0, 5e6) + TUNE(CW, 3000) * nodes);
+  params.recovery_work = options.work(TUNE(RW0, 1.5e6) + TUNE(RW, 150) * nodes);
+  params.patience = options.tries(TUNE(APAT, 6));
   return params;
 }
 
@@ -133,7 +129,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
     wires.push_back(no_wire(prospects.back()));
   }
 
-  ContestParams params = contest_params(board, entries, options.effort);
+  ContestParams params = contest_params(board, entries, options);
   params.cost_bound = total_bound(prospects);
   Layout layout(bare.fabric(), builder, std::move(entries.jobs), std::move(entries.alone));
   run_contest(layout, params, options.seed);
