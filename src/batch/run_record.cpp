@@ -1,6 +1,5 @@
 #include "batch/run_record.hpp"
 
-#include <fmt/core.h>
 #include <rapidjson/document.h>
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
@@ -11,8 +10,8 @@
 #include <type_traits>
 
 #include "batch/files.hpp"
+#include "judge/summary.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -69,17 +68,9 @@ void fields(Is<RunRecord> auto& record, auto&& field) {
 
 // JSON holds only UTF-8 and a file's name need not be that, so other bytes, and `%`, are written as %E9.
 std::string percent_encoded(const std::string& text) {
-  const bool valid = valid_utf8(text) == text;
   std::string encoded;
-  for (const char byte : text) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (byte == '%' || (code >= 0x80 && !valid)) {
-      encoded += fmt::format("%{:02X}", code);
-    } else {
-      encoded += byte;
-    }
-  }
-  return encoded;
+  for (const char byte : text) byte == '%' ? encoded += "%25" : encoded += byte;
+  return written_id(encoded);
 }
 
 std::string percent_decoded(std::string_view text) {

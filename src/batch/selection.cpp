@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "formats/lines.hpp"
+#include "judge/summary.hpp"
 
 namespace wb {
 namespace {
@@ -70,7 +71,8 @@ bool glob_takes(std::string_view glob, std::string_view id) {
 }  // namespace
 
 std::uint32_t shard_of(std::string_view id, std::uint32_t count) {
-  return XXH64(id.data(), id.size(), 0) % count + 1;
+  const std::string written = written_id(id);  // A baseline knows the board by this.
+  return XXH64(written.data(), written.size(), 0) % count + 1;
 }
 
 bool Selection::covers(std::string_view id) const { return (!shard || shard->holds(id)) && takes(id); }

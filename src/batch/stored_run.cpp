@@ -3,7 +3,6 @@
 #include "batch/digest.hpp"
 #include "batch/files.hpp"
 #include "formats/summary_csv.hpp"
-#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -42,7 +41,7 @@ std::optional<ResultFile> read_result_file(const ResultFolder& folder, const std
   try {
     std::string json = read_file(folder.result(id), no_size_limit);
     BoardResult result = read_result(json).result;
-    if (result.id != valid_utf8(id)) return std::nullopt;
+    if (result.id != written_id(id)) return std::nullopt;
     return ResultFile{std::move(json), std::move(result)};
   } catch (const InputError&) {
     return std::nullopt;

@@ -12,25 +12,8 @@ namespace wb {
 namespace {
 
 std::vector<Command> all_commands() {
-  // clang-format off
-  return {
-      run_command(),
-
-      validate_command(),
-
-      check_command(),
-
-      diff_command(),
-
-      merge_command(),
-
-      show_command(),
-
-      report_command(),
-
-      convert_command(),
-  };
-  // clang-format on
+  return {run_command(),   validate_command(), check_command(),  diff_command(),
+          merge_command(), show_command(),     report_command(), convert_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

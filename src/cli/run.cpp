@@ -53,7 +53,7 @@ EndingOptions ending_from(const Arguments& arguments) {
 
 int list(const BoardSet& boards) {
   std::string lines;
-  for (const std::string& id : boards.ids) lines += printable(id) + '\n';
+  for (const std::string& id : boards.ids) lines += printable(written_id(id)) + '\n';
   print(Stream::out, lines);
   return exit_code::passed;
 }

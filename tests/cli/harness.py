@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import random
 import subprocess
 import tempfile
 import unittest
@@ -24,6 +25,19 @@ end: [4, 6]
 WALLED_OFF = 'map: ["S#E"]\n'
 # In error, at line 3, column 1.
 MISSPELT = "rows: 2\ncols: 2\nstrat: [1, 1]\nend: [2, 2]\n"
+
+
+def crowded_board(seed=1, side=40, nets=60):
+    """Nets that compete on one layer. By default they cannot all fit, so more effort takes more time."""
+    cells = random.Random(seed).sample(range(side * side), 2 * nets)
+    pins = [[cell // side + 1, cell % side + 1] for cell in cells]
+    listed = "".join(f"  - pins: {pins[at:at + 2]}\n" for at in range(0, len(pins), 2))
+    return f"rows: {side}\ncols: {side}\nnets:\n{listed}"
+
+
+def open_board(seed, side, nets):
+    """Independent nets, all of which route."""
+    return "mode: independent\n" + crowded_board(seed, side, nets)
 
 
 class CliTest(unittest.TestCase):
@@ -48,7 +62,7 @@ class CliTest(unittest.TestCase):
             input=stdin,
             encoding="utf-8",
             env={**os.environ, **(env or {})},
-            timeout=300,
+            timeout=120,
             check=False,
             **options,
         )
