@@ -23,7 +23,7 @@ std::int64_t numbering_step(double cell, double pixels) {
 
 std::string draw_numbers(const GridScene& scene) {
   const Board& board = scene.board;
-  const double widest = 7.0 * static_cast<double>(std::to_string(board.cols).size());
+  const double widest = number_width(board.cols);
   const std::int64_t step = numbering_step(scene.cell, scene.cell < 12 ? widest + 40 : widest + 6);
   std::string markup =
       fmt::format(R"(<g font-size="10" fill="{}" text-anchor="middle">)", palette::faint_text.text());

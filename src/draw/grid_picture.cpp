@@ -20,7 +20,7 @@ GridScene lay_out(const Board& board, std::vector<const NetResult*> results) {
 
   scene.cell = std::min(largest_cell, preferred_side / std::max(board.rows, board.cols));
   if (scene.cell >= 1) scene.cell = std::round(scene.cell);  // Whole pixels keep the cells even.
-  scene.corner = {margin + 7.0 * static_cast<double>(std::to_string(board.rows).size()), margin + 8};
+  scene.corner = {margin + number_width(board.rows), margin + 8};
 
   std::size_t pins = 1;
   for (const Net& net : board.nets) pins += net.pins.size();
@@ -51,7 +51,7 @@ Picture picture_of(const Board& board, const BoardResult& result, std::size_t ma
   Picture picture;
   for (const Net& net : board.nets) picture.nets.push_back(net.name);
   const GridScene scene = lay_out(board, results_by_name(picture.nets, result));
-  picture.width = std::ceil(scene.corner.x + board.cols * scene.cell + margin);
+  picture.width = std::ceil(scene.corner.x + board.cols * scene.cell + std::max(margin, number_width(board.cols) / 2));
   picture.height = std::ceil(scene.corner.y + board.rows * scene.cell + margin);
   picture.cells = {scene.corner.x, scene.corner.y, scene.cell, board.rows, board.cols};
 

@@ -9,6 +9,7 @@ namespace wb::draw {
 namespace {
 
 constexpr std::size_t max_marks_a_net = 2000;   // Of each kind.
+constexpr std::size_t few_failures = 50;  // Bold lines for more would hide the board.
 constexpr double least_font_between_wires = 5;  // A board with smaller labels is too full to try.
 
 template <typename Item>
@@ -20,6 +21,9 @@ class PinPainter {
  public:
   PinPainter(const GridScene& scene, const Picture& picture)
       : scene_(scene), labels_({picture.width, picture.height}, scene.font_size) {
+    // Row and column numbers are spared as wires are.
+    labels_.add_wire({0, 0}, {scene.corner.x - 8, picture.height}, 0);
+    labels_.add_wire({0, 0}, {picture.width, scene.corner.y - 8}, 0);
     for (const int net : scene.order) {
       for (const Position& pin : scene.board.nets[net].pins)
         labels_.add_pin(scene.centre(pin), scene.pin_radius);
@@ -86,6 +90,7 @@ class PinPainter {
     const double half = std::max(scene_.cell * 0.42, scene_.pin_radius * 0.8);
     const double width = std::clamp(half / 5, 0.3, 2.0);
     const std::vector<OpenConnection> connections = open_connections(result, net.pins.size());
+    const bool many_failed = scene_.order.size() > few_failures && scene_.failed(scene_.order[few_failures]);
     std::string open;
     std::string clear;
     std::string contested;
@@ -101,7 +106,7 @@ class PinPainter {
     drew_open_ |= !open.empty();
     drew_clear_ |= !clear.empty();
     drew_contested_ |= !contested.empty();
-    return stroked(open, std::max(width, 1.0), R"( stroke-dasharray="6 4")") +
+    return stroked(open, std::max(width, many_failed ? 0.3 : 1.2), R"( stroke-dasharray="6 4")") +
            stroked(clear + contested, width);
   }
 
@@ -128,7 +133,7 @@ std::string draw_pins(const GridScene& scene, std::size_t max_bytes, Picture& pi
     picture.notes.push_back(fmt::format("To keep the picture small, the pins of {} are left out.",
                                         counted(scene.order.size() - nets.size(), "net")));
   }
-  std::string markup = fmt::format("<g {}>\n", painter.style());
+  std::string markup = fmt::format("<g class=\"pins\" {}>\n", painter.style());
   for (auto net = nets.rbegin(); net != nets.rend(); ++net) markup += *net;  // Failed nets on top.
   return markup + "</g>\n";
 }

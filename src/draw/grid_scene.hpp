@@ -43,6 +43,9 @@ struct GridScene {
   }
 };
 
+// In pixels, of a row's or a column's number.
+inline double number_width(int number) { return 7.0 * static_cast<double>(std::to_string(number).size()); }
+
 // Each returns markup, and adds its legend and notes to the picture.
 std::string draw_ground(const GridScene& scene, Picture& picture);
 std::string draw_wires(const GridScene& scene, std::size_t max_bytes, Picture& picture);

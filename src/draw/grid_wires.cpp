@@ -94,7 +94,7 @@ std::string assemble(const GridScene& scene, const WireMarkup& wires) {
   const bool overlapping = scene.board.layer_count() > 1 || scene.board.mode == Mode::independent;
   std::string markup = scene.cell_group(0.5);
   append(markup,
-         R"(<g fill="none" stroke-width="{}" stroke-opacity="{}" )"
+         R"(<g class="wires" fill="none" stroke-width="{}" stroke-opacity="{}" )"
          R"(stroke-linecap="round" stroke-linejoin="round">)",
          rounded(width), overlapping ? 0.85 : 1);
   for (auto layer = wires.layers.rbegin(); layer != wires.layers.rend(); ++layer) {

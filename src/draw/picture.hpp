@@ -30,6 +30,7 @@ struct CellLayout {
 };
 
 // In the markup, `data-layer` marks what lies on one layer and `data-net` what belongs to one net.
+// A grid's groups of `wires` and `pins` have those classes.
 struct Picture {
   double width = 0;  // In pixels.
   double height = 0;

@@ -113,7 +113,7 @@ class Overview {
     const matches = matcher(fieldById("board-filter").value);
     const shown = this.boards.filter(kinds[fieldById("board-kind").value]).filter((board) => matches(board.id, board));
     this.table.show(shown);
-    const charts = groupsByUnit(shown).map((group) => {
+    const charts = groupsByUnit(shown.filter((board) => board.connected)).map((group) => {
       const bars = group.map((board) => ({ label: board.id, length: board.length || 0, failed: hasFailed(board) }));
       return lengthChart("board", group[0].unit, bars);
     });

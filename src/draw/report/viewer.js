@@ -70,6 +70,21 @@ class Viewer {
   look(view) {
     this.view = view;
     for (const svg of this.svgs) svg.setAttribute("viewBox", `${view.x} ${view.y} ${view.width} ${view.height}`);
+    this.slimWires(Math.max(view.width / this.picture.width, view.height / this.picture.height));
+  }
+
+  /**
+   * On a large grid, wires and pins are drawn wider than a cell to be seen. Zooming in takes that back.
+   * @param {number} share How much of the picture's side is in view.
+   */
+  slimWires(share) {
+    for (const wires of this.findAll(".wires")) {
+      const cellsWide = Number(wires.getAttribute("stroke-width"));
+      if (cellsWide < 1) return;
+      const scale = Math.min(1, Math.max(share, 0.5 / cellsWide));
+      wires.style.strokeWidth = String(scale * cellsWide);
+      for (const pin of this.findAll(".pins circle")) pin.style.scale = String(scale);
+    }
   }
 
   /**
