@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <atomic>
 
+#include "batch/compare_runs.hpp"
 #include "batch/design.hpp"
 #include "batch/files.hpp"
 #include "batch/stored_run.hpp"
 #include "batch/workers.hpp"
 #include "draw/html_report.hpp"
 #include "formats/result_json.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -20,6 +22,7 @@ namespace fs = std::filesystem;
 
 // Compressed in the report, so a picture can afford more detail than in a file of its own.
 constexpr std::size_t picture_bytes = 6'000'000;
+constexpr std::size_t most_warnings = 10;
 
 StoredResult read_stored(const fs::path& folder, const std::string& id) {
   return read_result(read_file(ResultFolder{folder}.result(id), no_size_limit));
@@ -51,7 +54,8 @@ std::optional<draw::Picture> baseline_picture(const fs::path& baseline, const st
 }
 
 struct Draft {
-  const BoardSummary* board = nullptr;
+  std::size_t board = 0;
+  std::string id;
   bool with_picture = false;
   bool changed = false;
   BoardPage page;
@@ -59,9 +63,8 @@ struct Draft {
 };
 
 void add_pictures(Draft& draft, const ReportOptions& options) {
-  const std::string& id = draft.board->id;
   BoardPage& page = draft.page;
-  const Design design = load_design(options.root / id);
+  const Design design = load_design(options.root / draft.id);
   if (!has_shape_of(design, *page.result)) throw InputError("it has changed since it was routed");
   if (const Board* board = design.board()) {
     page.name = board->name;
@@ -69,14 +72,14 @@ void add_pictures(Draft& draft, const ReportOptions& options) {
   }
   page.picture = picture_of(design, *page.result);
   if (!draft.changed) return;
-  page.baseline_picture = baseline_picture(*options.baseline, id, design);
+  page.baseline_picture = baseline_picture(*options.baseline, draft.id, design);
   if (!page.baseline_picture) page.notes.emplace_back("The baseline holds no wires for this board.");
 }
 
 Draft filled(Draft draft, const ReportOptions& options) {
   if (!draft.with_picture) return draft;
   try {
-    draft.page.result = read_stored(options.results, draft.board->id).result;
+    draft.page.result = read_stored(options.results, draft.id).result;
     if (!draft.page.result->error) add_pictures(draft, options);
   } catch (const InputError& error) {
     draft.trouble =
@@ -89,24 +92,25 @@ Draft filled(Draft draft, const ReportOptions& options) {
 }
 
 // Boards are drawn in parallel, a few at a time, and added in order. Returns warnings.
-std::vector<std::string> add_pages(HtmlReport& report, const ReportOptions& options) {
-  const std::vector<const BoardSummary*> boards = report.worst_first();
+std::vector<std::string> add_pages(HtmlReport& report, const std::vector<std::string>& ids,
+                                   const ReportOptions& options) {
+  const std::vector<std::size_t> boards = report.worst_first();
   auto next = boards.begin();
   std::atomic<bool> takes_pictures = true;
   std::vector<std::string> warnings;
   const auto start = [&](tbb::flow_control& flow) {
-    if (next == boards.end() || options.stop.requested()) {
+    if (next == boards.end()) {
       flow.stop();
       return Draft{};
     }
-    const BoardSummary* board = *next++;
-    return Draft{board, takes_pictures, !report.changes_of(board->id).empty()};
+    const std::size_t board = *next++;
+    return Draft{board, ids[board], takes_pictures, !report.changes_of(board).empty()};
   };
   const auto fill = [&](Draft draft) { return filled(std::move(draft), options); };
   const auto add = [&](Draft draft) {
     if (!draft.trouble.empty() && report.takes_pictures())
-      warnings.push_back(fmt::format("{} has no picture: {}", draft.board->id, draft.trouble));
-    report.add_page(*draft.board, std::move(draft.page));
+      warnings.push_back(fmt::format("{} has no picture: {}", draft.id, draft.trouble));
+    report.add_page(draft.board, std::move(draft.page));
     takes_pictures = report.takes_pictures();
   };
   tbb::parallel_pipeline(thread_count() + 1,
@@ -116,22 +120,27 @@ std::vector<std::string> add_pages(HtmlReport& report, const ReportOptions& opti
   return warnings;
 }
 
-std::optional<Comparison> compare_with_baseline(const StoredRun& run, const ReportOptions& options) {
-  if (!options.baseline) return std::nullopt;
-  const Baseline baseline{read_stored_run({*options.baseline}).boards, options.tolerance_percent};
-  return compare(baseline, run.boards,
-                 [&](const std::string& id) { return !run.record || run.record->selection.covers(id); });
+// For each of the run's boards, the id as its files have it. The CSV files spell out bytes that are not
+// UTF-8.
+std::vector<std::string> file_ids(const StoredRun& run) {
+  std::vector<std::string> ids;
+  ids.reserve(run.boards.size());
+  for (const BoardSummary& board : run.boards) ids.push_back(board.id);
+  if (!run.record) return ids;
+  for (const std::string& id : run.record->boards) {
+    if (const BoardSummary* board = find_board(run.boards, id)) ids[board - run.boards.data()] = id;
+  }
+  return ids;
 }
 
 // Where a board's file is given, the root is the nearest folder above it that the ids fit.
-fs::path find_root(const StoredRun& run, const ReportOptions& options) {
+fs::path find_root(const std::vector<std::string>& ids, const ReportOptions& options) {
   const auto holds_a_board = [&](const fs::path& root) {
     std::error_code ignored;
-    return std::ranges::any_of(run.boards, [&](const BoardSummary& board) {
-      return fs::exists(fs::symlink_status(root / board.id, ignored));
-    });
+    return std::ranges::any_of(
+        ids, [&](const std::string& id) { return fs::exists(fs::symlink_status(root / id, ignored)); });
   };
-  if (run.boards.empty() || holds_a_board(options.root)) return options.root;
+  if (ids.empty() || holds_a_board(options.root)) return options.root;
   if (fs::is_regular_file(options.root)) {
     for (fs::path root = fs::absolute(options.root); root.has_relative_path();) {
       root = root.parent_path();
@@ -140,7 +149,7 @@ fs::path find_root(const StoredRun& run, const ReportOptions& options) {
   }
   throw RunError(
       fmt::format("no result in {} is of a board in {}; ids such as '{}' are relative to the run's --root",
-                  options.results.string(), options.root.string(), run.boards.front().id));
+                  options.results.string(), options.root.string(), ids.front()));
 }
 
 }  // namespace
@@ -148,9 +157,17 @@ fs::path find_root(const StoredRun& run, const ReportOptions& options) {
 std::vector<std::string> write_report(ReportOptions options) {
   const ResultFolder folder{options.results};
   const StoredRun run = read_stored_run(folder);
-  options.root = find_root(run, options);
-  HtmlReport report(run.boards, compare_with_baseline(run, options), {});
-  std::vector<std::string> warnings = add_pages(report, options);
+  const std::vector<std::string> ids = file_ids(run);
+  options.root = find_root(ids, options);
+  std::optional<Comparison> comparison;
+  if (options.baseline) comparison = compare_runs({*options.baseline}, run, options.tolerance_percent);
+  HtmlReport report(run.boards, std::move(comparison), {});
+  std::vector<std::string> warnings = add_pages(report, ids, options);
+  if (warnings.size() > most_warnings) {
+    const std::size_t more = warnings.size() - most_warnings;
+    warnings.resize(most_warnings);
+    warnings.push_back(fmt::format("no picture of {}", counted(more, "more board")));
+  }
   write_file(folder.report(), report.finish());
   return warnings;
 }

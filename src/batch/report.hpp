@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "model/stop.hpp"
-
 namespace wb {
 
 struct ReportOptions {
@@ -15,11 +13,10 @@ struct ReportOptions {
   std::filesystem::path results;
   std::optional<std::filesystem::path> baseline;
   double tolerance_percent = 0;
-  Stop stop;  // Once it is requested, the remaining boards get a row but no page.
 };
 
 // Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the
-// caller's TBB arena and returns warnings. Throws std::runtime_error if a folder cannot be read or written.
+// caller's TBB arena and returns warnings. Throws RunError if a folder cannot be read or written.
 std::vector<std::string> write_report(ReportOptions options);
 
 }  // namespace wb

@@ -51,7 +51,8 @@ Picture picture_of(const Board& board, const BoardResult& result, std::size_t ma
   Picture picture;
   for (const Net& net : board.nets) picture.nets.push_back(net.name);
   const GridScene scene = lay_out(board, results_by_name(picture.nets, result));
-  picture.width = std::ceil(scene.corner.x + board.cols * scene.cell + std::max(margin, number_width(board.cols) / 2));
+  picture.width =
+      std::ceil(scene.corner.x + board.cols * scene.cell + std::max(margin, number_width(board.cols) / 2));
   picture.height = std::ceil(scene.corner.y + board.rows * scene.cell + margin);
   picture.cells = {scene.corner.x, scene.corner.y, scene.cell, board.rows, board.cols};
 

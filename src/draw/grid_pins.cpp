@@ -9,7 +9,7 @@ namespace wb::draw {
 namespace {
 
 constexpr std::size_t max_marks_a_net = 2000;   // Of each kind.
-constexpr std::size_t few_failures = 50;  // Bold lines for more would hide the board.
+constexpr std::size_t few_failures = 50;        // Bold lines for more would hide the board.
 constexpr double least_font_between_wires = 5;  // A board with smaller labels is too full to try.
 
 template <typename Item>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <numeric>
 #include <tuple>
 
 #include "draw/report_data.hpp"
@@ -46,26 +47,28 @@ HtmlReport::HtmlReport(std::span<const BoardSummary> boards, std::optional<Compa
   if (comparison_) std::ranges::stable_sort(comparison_->changes, {}, &Change::board);
 }
 
-std::span<const Change> HtmlReport::changes_of(const std::string& id) const {
+std::span<const Change> HtmlReport::changes_of(std::size_t board) const {
   if (!comparison_) return {};
-  const auto [first, last] = std::ranges::equal_range(comparison_->changes, id, {}, &Change::board);
+  const auto [first, last] =
+      std::ranges::equal_range(comparison_->changes, boards_[board].id, {}, &Change::board);
   return {first, last};
 }
 
-std::vector<const BoardSummary*> HtmlReport::worst_first() const {
-  std::vector<const BoardSummary*> order;
-  for (const BoardSummary& board : boards_) order.push_back(&board);
-  const auto badness = [&](const BoardSummary* board) {
-    const std::span<const Change> changes = changes_of(board->id);
+std::vector<std::size_t> HtmlReport::worst_first() const {
+  std::vector<std::size_t> order(boards_.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto badness = [&](std::size_t board) {
+    const std::span<const Change> changes = changes_of(board);
     const bool regressed = !changes.empty() && changes.front().is_regression();
-    return std::tuple(!board->passed || regressed, regressed, !changes.empty(), board->status);
+    return std::tuple(!boards_[board].passed || regressed, regressed, !changes.empty(),
+                      boards_[board].status);
   };
   std::stable_sort(order.begin(), order.end(),
                    [&](auto first, auto second) { return badness(first) > badness(second); });
   return order;
 }
 
-void HtmlReport::add_page(const BoardSummary& board, BoardPage page) {
+void HtmlReport::add_page(std::size_t board, BoardPage page) {
   if (!takes_pages()) return;
   if (takes_pictures()) {
     ++pages_in_full_;
@@ -74,8 +77,8 @@ void HtmlReport::add_page(const BoardSummary& board, BoardPage page) {
         .notes = {
             "The report is full, so this board has no picture. 'wirebatch run --svg' draws every board."}};
   }
-  open_pack_ += (open_pack_.empty() ? '[' : ',') + draw::page_json(board, page, changes_of(board.id));
-  pack_of_board_[&board - boards_.data()] = pack_count_;
+  open_pack_ += (open_pack_.empty() ? '[' : ',') + draw::page_json(boards_[board], page, changes_of(board));
+  pack_of_board_[board] = pack_count_;
   if (open_pack_.size() >= pack_bytes) close_pack();
 }
 
@@ -98,8 +101,8 @@ std::string HtmlReport::finish() {
       if (change.kind == ChangeKind::missing_board) rows.push_back({nullptr, {&change, 1}});
     }
   }
-  for (const BoardSummary* board : worst_first())
-    rows.push_back({board, changes_of(board->id), pack_of_board_[board - boards_.data()]});
+  for (const std::size_t board : worst_first())
+    rows.push_back({&boards_[board], changes_of(board), pack_of_board_[board]});
 
   const std::size_t marker = page_template.find(data_marker);
   std::string html(page_template.substr(0, marker));

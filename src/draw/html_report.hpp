@@ -32,18 +32,18 @@ class HtmlReport {
     std::size_t page_bytes = std::size_t{40} << 20;
   };
 
-  // `boards` is sorted by id and must outlive the report. There is a comparison if there is a baseline.
+  // `boards` must outlive the report, whose other functions name a board by its place there.
   HtmlReport(std::span<const BoardSummary> boards, std::optional<Comparison> comparison, Budget budget);
 
   // The order to add pages in, which is the order that the report opens in: the worst board first.
-  std::vector<const BoardSummary*> worst_first() const;
+  std::vector<std::size_t> worst_first() const;
 
   // Worst first.
-  std::span<const Change> changes_of(const std::string& id) const;
+  std::span<const Change> changes_of(std::size_t board) const;
 
   bool takes_pictures() const { return bytes() < budget_.picture_bytes; }
   bool takes_pages() const { return bytes() < budget_.page_bytes; }
-  void add_page(const BoardSummary& board, BoardPage page);
+  void add_page(std::size_t board, BoardPage page);
 
   std::string finish();
 

@@ -2,6 +2,8 @@
 
 import base64
 import json
+import os
+import pty
 import re
 import shutil
 import zlib
@@ -44,6 +46,15 @@ class Show(CliTest):
         board = self.wirebatch("convert", "--from", "classic", "-", stdin=classic).stdout
         self.assertEqual(self.wirebatch("show", "-", stdin=board).stdout, FIVE_BY_SIX_SHOWN)
 
+    def test_a_terminal_gets_colour_unless_told_not_to(self):
+        for no_colour in ["", "1"]:
+            screen, program_side = pty.openpty()
+            self.addCleanup(os.close, screen)
+            self.addCleanup(os.close, program_side)
+            env = {"TERM": "xterm", "NO_COLOR": no_colour}
+            self.wirebatch("show", "-", stdin=WALLED_OFF, stdout=program_side, env=env, code=1)
+            self.assertEqual(b"\x1b[" in os.read(screen, 4096), not no_colour)
+
     def test_a_failed_net_says_what_to_clear(self):
         shown = self.wirebatch("show", "-", stdin=WALLED_OFF, code=1).stdout
         for part in ["unreachable (walled_off)", "clear: [1,2]", "S ▒×▒ E"]:
@@ -62,7 +73,8 @@ class Show(CliTest):
         for part in ["length 2", "[1,1] [1,2] [1,3]", "too large", "--svg"]:
             self.assertIn(part, large)
         self.write("small.dsn", PCB)
-        self.assertRegex(self.wirebatch("show", "small.dsn").stdout, r"(?s)length \d\.\d{3} mm.*run small.dsn .*--svg")
+        shown = self.wirebatch("show", "small.dsn").stdout
+        self.assertRegex(shown, r"(?s)length \d\.\d{3} mm.*run small.dsn .*--svg")
 
     def test_routing_options_reach_the_router(self):
         stopped = self.wirebatch("show", "-", "--time-limit", "1e-9", stdin=FIVE_BY_SIX, code=1)
@@ -73,14 +85,15 @@ class Show(CliTest):
 
 class Svg(CliTest):
     def test_each_readable_board_gets_the_same_picture_every_time(self):
-        for name, board in {"sub/a.yaml": NAMED, "b.yaml": WALLED_OFF, "c.yaml": MISSPELT, "d.dsn": PCB}.items():
+        boards = {"sub/a.yaml": NAMED, "b.yaml": WALLED_OFF, "c.yaml": MISSPELT, "d.dsn": PCB}
+        for name, board in boards.items():
             self.write(f"boards/{name}", board)
         for jobs in "18":
             self.wirebatch("run", "boards", "--include", "*", "--out", jobs, "--svg", "-j", jobs, code=3)
         self.assertEqual(self.files("1"), self.files("8"))
-        pictures = {name: ElementTree.fromstring(svg) for name, svg in self.files("1").items() if name.endswith(".svg")}
+        pictures = {name: svg for name, svg in self.files("1").items() if name.endswith(".svg")}
         self.assertEqual(sorted(pictures), ["b.yaml.svg", "d.dsn.svg", "sub/a.yaml.svg"])
-        self.assertIn(MARKUP_NAME, pictures["sub/a.yaml.svg"].itertext())
+        self.assertIn(MARKUP_NAME, ElementTree.fromstring(pictures["sub/a.yaml.svg"]).itertext())
 
 
 class Report(CliTest):
@@ -93,8 +106,8 @@ class Report(CliTest):
         """The report's rows, and its boards' pages by id."""
         html = self.text(f"{folder}/index.html")
         rows = json.loads(re.search(r'id="index">(.*?)</script>', html)[1])["boards"]
-        packs = [json.loads(zlib.decompress(base64.b64decode(pack))) for pack in re.findall(r'"pack-\d+">(.*?)<', html)]
-        return rows, {page["id"]: page for pack in packs for page in pack}
+        packs = (zlib.decompress(base64.b64decode(pack)) for pack in re.findall(r'"pack-\d+">(.*?)<', html))
+        return rows, {page["id"]: page for pack in packs for page in json.loads(pack)}
 
     def test_is_one_file_with_failures_first(self):
         self.write("boards/y.yaml", WALLED_OFF)
@@ -115,7 +128,13 @@ class Report(CliTest):
         self.assertNotRegex(self.text("out/index.html"), "<b[ >]")
         page = self.read("out")[1]["<b>.yaml"]
         self.assertEqual(page["nets"][0]["name"], MARKUP_NAME)
-        self.assertIn(MARKUP_NAME, ElementTree.fromstring(f"<svg>{page['picture']['markup']}</svg>").itertext())
+        picture = ElementTree.fromstring(f"<svg>{page['picture']['markup']}</svg>")
+        self.assertIn(MARKUP_NAME, picture.itertext())
+
+    def test_a_file_name_that_is_not_utf8_has_its_picture(self):
+        self.write("boards/caf\udce9.yaml", FIVE_BY_SIX)
+        self.wirebatch("run", "boards", "--out", "out", "--report")
+        self.assertIn("picture", self.read("out")[1]["caf%E9.yaml"])
 
     def test_a_baseline_gives_changes_and_the_old_wire(self):
         self.wirebatch("run", "boards", "--out", "old")
@@ -161,5 +180,6 @@ class Report(CliTest):
         self.wirebatch("run", "other", "--out", "strange")
         self.assertIn("absent", self.wirebatch("report", "boards", "absent", code=2).stderr)
         self.assertIn("--root", self.wirebatch("report", "other", "out", code=2).stderr)
-        self.assertIn("--root", self.wirebatch("report", "boards", "out", "--baseline", "strange", code=2).stderr)
+        refused = self.wirebatch("report", "boards", "out", "--baseline", "strange", code=2)
+        self.assertIn("--root", refused.stderr)
         self.assertFalse((self.folder / "out/index.html").exists())

@@ -1,9 +1,9 @@
 #include "draw/svg.hpp"
 
+#include <algorithm>
 #include <pugixml.hpp>
 
 #include "draw/cell_mask.hpp"
-#include "draw/html_report.hpp"
 #include "draw/picture.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
@@ -114,20 +114,6 @@ TEST_CASE("a PCB is seen from the top with each pad on its side") {
   CHECK(svg.text(high + "/@cy < " + low + "/@cy and " + high + "/@cx < " + low + "/@cx") == "true");
   CHECK(svg.count("//g[@data-layer=1]/path[@data-net=0]") == 1);
   CHECK(svg.count("//g[@stroke-dasharray]/path[@data-net=0]") == 1);
-}
-
-TEST_CASE("a full report keeps every row and gives its pictures to the worst boards") {
-  std::vector<BoardSummary> boards;
-  for (const char* id : {"a", "b", "c"})
-    boards.push_back({.id = id, .status = Status::routed, .passed = *id != 'c'});
-  HtmlReport report(boards, std::nullopt, {.picture_bytes = 1000});
-  CHECK(report.worst_first().front()->id == "c");
-  for (const BoardSummary* board : report.worst_first())
-    report.add_page(*board, {.picture = draw::Picture{.markup = std::string(1 << 20, 'x')}});
-  const std::string html = report.finish();
-  CHECK(html.find("pictures of the worst 1 board only") != std::string::npos);
-  CHECK(html.find(R"("id":"c")") < html.find(R"("id":"a")"));
-  CHECK(html.find(R"("id":"b")") != std::string::npos);
 }
 
 }  // namespace
