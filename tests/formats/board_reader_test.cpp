@@ -99,6 +99,7 @@ TEST_CASE("every spelling of a board gives the same board") {
       plain + "---\n",
       plain + "expect:\ncosts: null\nmap: ~\nnets: []\nx-notes: {any: [thing]}",
       "map: |\r\n  S#.\r\n  ..E\r\n",
+      "name: a\n\t\nmap: |\n\t\n  S#.\n\t\n  ..E\n\t\t\n",
       "map: |\r  S#.\r  ..E\r",
       "ROWS: '2'\nCols: 3.0\nStart: [01, +1]\nEND: [2e0, 3]\nObstacles: [{FROM: [1, 2], To: [1, 2]}]\nmode: "
       "Exclusive",

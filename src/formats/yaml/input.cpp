@@ -30,7 +30,7 @@ std::string_view take_block(std::string_view& rest, std::size_t key_column) {
   for (std::string_view ahead = rest; !ahead.empty();) {
     const std::string_view line = take_line(ahead);
     const std::size_t indent = indent_of(line);
-    if (indent == line.size()) continue;
+    if (trimmed(line).empty()) continue;
     if (indent < block_indent) break;
     if (block.empty()) block_indent = indent;
     block = {block.empty() ? line.begin() + indent : block.begin(), line.end()};
@@ -95,10 +95,10 @@ Input::Input(const SourceText& source, const ReadHooks& hooks, const std::vector
     join_surrogate_pairs();
   } else {
     for (const LiftedBlock& block : lifted) {
-      drop_tags_of_block_items(block.header);
+      mend_lines(start_in(text, block.rows));
       replace(start_in(text, block.rows), end_in(text, block.rows), std::string(LiftedBlock::stand_in));
     }
-    drop_tags_of_block_items(text.size());
+    mend_lines(text.size());
   }
   replace(text.size(), text.size(), "\n#");  // Without it, a quote that is never closed passes unnoticed.
 }
@@ -112,14 +112,18 @@ void Input::replace(std::size_t from, std::size_t to, std::string replacement) {
   source_used_ = to;
 }
 
-// PyYAML's block styles write a number in a list as "- !!int |-", whose indentation yaml-cpp gets wrong.
-void Input::drop_tags_of_block_items(std::size_t until) {
-  const std::string_view text = source_.text().substr(0, until);
-  const std::string_view tag = "!!int ";
-  for (std::size_t at = text.find(tag, source_used_); at != npos; at = text.find(tag, at + tag.size())) {
-    const std::string_view after = text.substr(at + tag.size());
-    if (text.substr(0, at).ends_with("- ") && (after.starts_with("|-") || after.starts_with(">-")))
-      replace(at, at + tag.size(), " ");
+// Two things are valid YAML that yaml-cpp refuses: a blank line with a tab in it, and a number in a list as
+// PyYAML's block styles write it.
+void Input::mend_lines(std::size_t until) {
+  const std::string_view text = source_.text();
+  for (std::string_view rest = text.substr(source_used_, until - source_used_); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    const std::size_t end = end_in(text, line);
+    if (trimmed(line).empty() && line.find('\t') != npos) {
+      replace(start_in(text, line), end, " ");
+    } else if (line.ends_with("- !!int |-") || line.ends_with("- !!int >-")) {
+      replace(end - std::string_view("!!int |-").size(), end, "|-");
+    }
   }
 }
 

@@ -63,7 +63,7 @@ class Input : public std::streambuf {
   };
 
   void replace(std::size_t from, std::size_t to, std::string replacement);
-  void drop_tags_of_block_items(std::size_t until);
+  void mend_lines(std::size_t until);
   void join_surrogate_pairs();
   int_type underflow() override;
   void refuse_end_marks(std::string_view chunk) const;
