@@ -1,6 +1,7 @@
 #include "raster/pcb_fabric.hpp"
 
 #include <bit>
+#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -116,7 +117,7 @@ PcbFabric::PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop)
       profiles_(survey.profiles),
       lattice_(std::move(lattice)),
       lattice_nodes_(lattice_.node_count()),
-      via_cost_(cost_of_length(pcb_via_cost)),
+      via_cost_(cost_of_length(pcb_via_cost*TUNE(VIA,1))),
       room_(lattice_, profiles_, survey.obstacles, stop),
       terminals_(find_terminals(pcb_, survey.nets, lattice_, profiles_, room_, survey.index, stop)),
       stub_claims_(pcb_, lattice_, profiles_, room_, terminals_.stubs, stop) {

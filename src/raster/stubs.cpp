@@ -37,7 +37,7 @@ Direction long_axis(const Shape& shape) {
 }
 
 double extent(const Shape& shape, Point middle, Direction direction) {
-  double farthest = 0;
+  double farthest = direction.ahead(middle, shape.points.front());
   for (const Point& point : shape.points) farthest = std::max(farthest, direction.ahead(middle, point));
   return farthest + static_cast<double>(shape.radius);
 }
@@ -49,18 +49,23 @@ struct StubMaker {
   int net;
   const LayerShape& pad;
   const std::function<bool(Node)>& is_free;
-  Nanometres margin;
+  Nanometres margin = safety_margin;
+  bool by_its_end = false;
 
   bool fits(const std::vector<Point>& points) const { return obstacles.fits(net, pad.layer, points, margin); }
 
-  // The middle, or if a wide track has no room there, the first place toward the pad's edge where it has.
+  // The middle, or if the track has no room there, the first place toward the pad's edge where it has.
+  // As a last resort only the track's round end overlaps the pad.
   std::optional<Point> start(Direction direction) const {
     const Point middle = middle_of(pad.shape);
-    const double length = extent(pad.shape, middle, direction);
-    const Point edge = direction.from(middle, length);
-    for (const double share : {0.0, 0.3, 0.6, 0.8, 0.95}) {
-      const Point point = pcb.resolution.rounded(direction.from(middle, share * length));
-      if (depth_in(pad.shape, point) > 0 && outline_contains(pcb, point) && fits({point, edge})) return point;
+    const double edge = extent(pad.shape, middle, direction);
+    const double radius = static_cast<double>(pcb.class_of(net).width) / 2;
+    const std::vector<double> places = by_its_end ? std::vector{edge + 0.2 * radius, edge + 0.4 * radius, edge + 0.6 * radius}
+                                                  : std::vector{0.0, 0.3 * edge, 0.6 * edge, 0.8 * edge, 0.95 * edge};
+    for (const double ahead : places) {
+      const Point point = pcb.resolution.rounded(direction.from(middle, ahead));
+      const bool joins = depth_in(pad.shape, point) > (by_its_end ? -0.7 * radius : 0);
+      if (joins && outline_contains(pcb, point) && fits({point, direction.from(middle, std::max(ahead, edge))})) return point;
     }
     return std::nullopt;
   }
@@ -72,7 +77,7 @@ struct StubMaker {
     if (!from) return;
     const auto pitch = static_cast<double>(lattice.pitch);
     const auto track_pitch = static_cast<double>(pcb.class_of(net).width + pcb.class_of(net).clearance);
-    const double edge = extent(pad.shape, *from, direction);
+    const double edge = std::max(0.0, extent(pad.shape, *from, direction));
     const double farthest = edge + 2 * (track_pitch + pitch);
     const double widest = std::max(pitch, track_pitch / 2);
 
@@ -136,9 +141,12 @@ Point middle_of(const Shape& shape) {
 
 std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net,
                             const LayerShape& pad, const std::function<bool(Node)>& is_free) {
-  // Fine-pitch pads are often drawn to the very limit of the rules, with no room for a margin.
-  std::vector<Stub> stubs = StubMaker{pcb, lattice, obstacles, net, pad, is_free, safety_margin}.all_stubs();
-  return stubs.empty() ? StubMaker{pcb, lattice, obstacles, net, pad, is_free, 0}.all_stubs() : stubs;
+  // Fine-pitch pads are often drawn to the very limit of the rules, or past it.
+  for (const auto& [margin, by_its_end] : {std::pair<Nanometres, bool>{safety_margin, false}, {0, false}, {safety_margin, true}}) {
+    std::vector<Stub> stubs = StubMaker{pcb, lattice, obstacles, net, pad, is_free, margin, by_its_end}.all_stubs();
+    if (!stubs.empty()) return stubs;
+  }
+  return {};
 }
 
 }  // namespace wb
