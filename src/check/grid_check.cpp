@@ -1,6 +1,9 @@
 #include "check/grid_check.hpp"
 
 #include <fmt/core.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <optional>
@@ -13,6 +16,8 @@ namespace wb {
 namespace {
 
 using Messages = std::vector<std::string>;
+
+constexpr std::size_t nets_in_task = 64;
 
 bool nets_compete(const Board& board) { return board.mode == Mode::exclusive && board.nets.size() > 1; }
 
@@ -196,31 +201,52 @@ std::optional<std::string> bound_fault(const Routing& routing) {
   return fmt::format("cost_bound is given as {}, but this routing costs {}", *routing.cost_bound, cost);
 }
 
+// All but shorts, which depend on the other nets.
+Messages check_net(const Board& board, const Net& net, const NetResult& result, WireTracer& tracer) {
+  Messages faults;
+  if (auto fault = malformation(board, result.paths)) {
+    faults.push_back(std::move(*fault));
+  } else {
+    const WireTrace trace = tracer.trace(net.pins, result.paths);
+    check_shape(board, net, result, trace, faults);
+    check_status(board, net, result, trace, faults);
+    check_figures(result.figures, trace.figures, faults);
+  }
+  check_reason(result, faults);
+  return faults;
+}
+
+std::vector<Messages> check_nets(const Board& board, const Routing& routing) {
+  const std::vector<std::uint32_t> extras = region_extras(board);
+  std::vector<Messages> faults(board.nets.size());
+  const auto check = [&](const tbb::blocked_range<std::size_t>& nets, WireTracer& tracer) {
+    for (std::size_t i = nets.begin(); i != nets.end(); ++i)
+      faults[i] = check_net(board, board.nets[i], routing.nets[i], tracer);
+  };
+  const tbb::blocked_range<std::size_t> all(0, faults.size(), nets_in_task);
+  if (all.is_divisible()) {
+    tbb::enumerable_thread_specific<WireTracer> tracers([&] { return WireTracer(board, extras); });
+    tbb::parallel_for(all, [&](const auto& nets) { check(nets, tracers.local()); });
+  } else {
+    WireTracer tracer(board, extras);
+    check(all, tracer);
+  }
+  return faults;
+}
+
 }  // namespace
 
 std::vector<Fault> check_grid(const Board& board, const Routing& routing) {
   if (auto fault = net_list_fault(board, routing)) return {{std::nullopt, std::move(*fault)}};
-  const std::vector<std::uint32_t> extras = region_extras(board);
-  WireTracer tracer(board, extras);
+  std::vector<Messages> messages = check_nets(board, routing);
   std::optional<Holders> holders;
   if (nets_compete(board)) holders.emplace(board);
 
   std::vector<Fault> faults;
-  for (int index = 0; index < std::ssize(board.nets); ++index) {
-    const Net& net = board.nets[index];
-    const NetResult& result = routing.nets[index];
-    Messages messages;
-    if (auto fault = malformation(board, result.paths)) {
-      messages.push_back(std::move(*fault));
-    } else {
-      const WireTrace trace = tracer.trace(net.pins, result.paths);
-      check_shape(board, net, result, trace, messages);
-      if (holders) holders->lay(index, result.paths, messages);
-      check_status(board, net, result, trace, messages);
-      check_figures(result.figures, trace.figures, messages);
-    }
-    check_reason(result, messages);
-    for (std::string& message : messages) faults.push_back({net.name, std::move(message)});
+  for (int net = 0; net < std::ssize(board.nets); ++net) {
+    const std::vector<Path>& paths = routing.nets[net].paths;
+    if (holders && !malformation(board, paths)) holders->lay(net, paths, messages[net]);
+    for (std::string& message : messages[net]) faults.push_back({board.nets[net].name, std::move(message)});
   }
   if (!faults.empty()) return faults;
   if (auto fault = bound_fault(routing)) faults.push_back({std::nullopt, std::move(*fault)});
@@ -229,7 +255,9 @@ std::vector<Fault> check_grid(const Board& board, const Routing& routing) {
 
 std::uint64_t grid_check_memory(const Board& board) {
   const auto cells = static_cast<std::uint64_t>(board.cell_count());
-  return cells / 8 + (nets_compete(board) ? cells * sizeof(int) : 0) +
+  const std::uint64_t tracers =
+      board.nets.size() > nets_in_task ? tbb::this_task_arena::max_concurrency() : 1;
+  return tracers * cells / 8 + (nets_compete(board) ? cells * sizeof(int) : 0) +
          (board.costs.regions.empty() ? 0 : cells * sizeof(std::uint32_t));
 }
 

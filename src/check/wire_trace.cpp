@@ -7,14 +7,11 @@
 namespace wb {
 namespace {
 
-// Two bits an axis, one for each way along it.
-constexpr unsigned along_row = 0b000011;
-constexpr unsigned along_col = 0b001100;
+// Arms have two bits an axis, one for each way along it: along the row, the column, then through the layers.
 constexpr unsigned through_layers = 0b110000;
 
-bool is_bend(unsigned arms) {
-  return std::has_single_bit(arms & along_row) && std::has_single_bit(arms & along_col);
-}
+// One arm along the row and one along the column.
+bool is_bend(unsigned arms) { return ((arms ^ arms >> 1) & 0b0101) == 0b0101; }
 
 int sign(int number) { return static_cast<int>(number > 0) - static_cast<int>(number < 0); }
 

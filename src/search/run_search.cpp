@@ -79,38 +79,41 @@ int RunSearch::distance_at(int run, int col) {
   return distance;
 }
 
-// The textbook's order, a run at a time: right as far as possible, then left until there is a way down, else
+// The textbook's order, a run at a time: right as far as possible, else left until there is a way down, else
 // up.
+RunSearch::Exit RunSearch::exit_from(int run, const Position& at, int distance) {
+  int leftmost = at.col;
+  int rightmost = at.col;
+  for (int index = latest_[run]; index != none; index = arrivals_[index].earlier) {
+    if (arrivals_[index].distance_at(at.col) != distance) continue;
+    leftmost = std::min(leftmost, arrivals_[index].col);
+    rightmost = std::max(rightmost, arrivals_[index].col);
+  }
+  const int end = rightmost > at.col ? rightmost : leftmost;
+  for (const RunGraph::Link& link : graph_.links_of(run)) {
+    const int col = link.row > at.row ? std::min(rightmost, link.right) : end;
+    if (col >= std::max(link.left, end) && col <= link.right &&
+        distance_at(link.run, col) == distance - std::abs(col - at.col) - 1)
+      return {col, &link};
+  }
+  return {end, nullptr};
+}
+
 [[gnu::flatten]] Path RunSearch::walk_back(const Position& target, int run) {
   Position at{target.row, target.col};
-  int distance = distance_at(run, at.col);
   corners_.assign(1, at);
-  const auto move_to = [&](const Position& next) {
-    if (next == at) return;
-    distance -= std::abs(next.row - at.row) + std::abs(next.col - at.col);
-    extend_path(corners_, at = next);
-  };
-  while (distance > 0) {
-    int leftmost = at.col;
-    int rightmost = at.col;
-    for (int index = latest_[run]; index != none; index = arrivals_[index].earlier) {
-      if (arrivals_[index].distance_at(at.col) != distance) continue;
-      leftmost = std::min(leftmost, arrivals_[index].col);
-      rightmost = std::max(rightmost, arrivals_[index].col);
+  for (int distance = distance_at(run, at.col);;) {
+    const Exit exit = exit_from(run, at, distance);
+    if (exit.col != at.col) {
+      if (at.row != corners_.back().row) corners_.push_back(at);
+      corners_.push_back({at.row, exit.col});
     }
-    if (rightmost > at.col) move_to({at.row, leftmost = rightmost});
-    for (const RunGraph::Link& link : graph_.links_of(run)) {
-      const int col = link.row > at.row ? std::min(at.col, link.right) : leftmost;
-      if (col < std::max(link.left, leftmost) || col > link.right ||
-          distance_at(link.run, col) != distance - (at.col - col) - 1)
-        continue;
-      move_to({at.row, col});
-      move_to({link.row, leftmost = col});
-      run = link.run;
-      break;
-    }
-    move_to({at.row, leftmost});
+    if (exit.link == nullptr) break;
+    distance -= std::abs(exit.col - at.col) + 1;
+    at = {exit.link->row, exit.col};
+    run = exit.link->run;
   }
+  if (at.row != corners_.back().row) corners_.push_back(at);
   return {corners_.rbegin(), corners_.rend()};
 }
 

@@ -43,9 +43,16 @@ class RunSearch {
     int distance_at(int other_col) const { return distance + std::abs(other_col - col); }
   };
 
+  // Where the walk back leaves a run. In the source's run it has no link.
+  struct Exit {
+    int col = 0;
+    const RunGraph::Link* link = nullptr;
+  };
+
   bool label(const Position& source, const Position& target, int target_run, std::int64_t step_limit);
   int record(Arrival arrival);
   int distance_at(int run, int col);
+  Exit exit_from(int run, const Position& at, int distance);
   Path walk_back(const Position& target, int run);
 
   const RunGraph& graph_;
