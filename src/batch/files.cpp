@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdio>
@@ -60,6 +61,21 @@ class RegularFile {
   Descriptor file_;
   struct stat facts_ {};
 };
+
+bool has_content(const fs::path& path, std::string_view bytes) {
+  constexpr std::size_t block = 1 << 20;
+  try {
+    const RegularFile file(path);
+    if (file.size() != std::ssize(bytes)) return false;
+    for (std::size_t at = 0; at < bytes.size(); at += block) {
+      const std::string_view part = bytes.substr(at, block);
+      if (file.read(part.size()) != part) return false;
+    }
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
 
 constexpr std::string_view temporary_prefix = ".wirebatch-";
 constexpr std::string_view temporary_suffix = ".tmp";
@@ -121,6 +137,11 @@ void write_file(const fs::path& path, std::string_view bytes) {
   if (!error) return;
   ::unlink(temporary.c_str());
   throw WriteError(path, error);
+}
+
+void update_file(const fs::path& path, std::string_view bytes) {
+  if (!has_content(path, bytes) || ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
+    write_file(path, bytes);
 }
 
 void write_named_file(const fs::path& path, std::string_view bytes) {

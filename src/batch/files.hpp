@@ -39,7 +39,11 @@ FileStart peek_file(const std::filesystem::path& path);
 // Throws WriteError.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-// The same for a name that the user chose, except that a device, a pipe or a link is written through.
+// The same, except that a file that has these bytes already only gets a new time. Replacing a file makes
+// ext4 write it out at once, which takes many times longer than routing a small board.
+void update_file(const std::filesystem::path& path, std::string_view bytes);
+
+// As `write_file` for a name that the user chose, except that a device, a pipe or a link is written through.
 void write_named_file(const std::filesystem::path& path, std::string_view bytes);
 
 // Removes what a killed `write_file` left in the folder.

@@ -115,9 +115,10 @@ bool OutputFolder::store(const std::string& id, const BoardFiles& files) const {
     // A session or a picture always belongs to the result beside it, which is written last.
     if (is_reused_ && (is_there(folder_.session(id)) || is_there(folder_.picture(id))))
       remove_result(id, files.digest);
-    if (files.session) write_file(folder_.session(id), *files.session);
-    if (files.picture) write_file(folder_.picture(id), *files.picture);
-    write_file(folder_.result(id), files.json);
+    const auto write = is_reused_ ? update_file : write_file;
+    if (files.session) write(folder_.session(id), *files.session);
+    if (files.picture) write(folder_.picture(id), *files.picture);
+    write(folder_.result(id), files.json);
     return true;
   } catch (const WriteError& error) {
     if (error.cause() != std::errc::filename_too_long) throw;

@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from harness import FIVE_BY_SIX, MISSPELT, WALLED_OFF, CliTest, crowded_board, open_board
+from harness import FIVE_BY_SIX, MISSPELT, PROJECT, WALLED_OFF, CliTest, crowded_board, open_board
 
 RUN = ["run", "boards", "--out", "out"]
 
@@ -28,10 +28,10 @@ class Resume(CliTest):
         self.write("boards/b.yaml", "map_file: b.txt\n")
         self.write("boards/b.txt", "S..E\n....\n")
         self.assertEqual(self.resume(), 0)
-        stored = (self.folder / "out/a.yaml.json").stat().st_ino
+        stored = (self.folder / "out/a.yaml.json").stat().st_mtime_ns
         board.touch()
         self.assertEqual(self.resume("-j", "3", "--time-limit", "100"), 2)
-        self.assertEqual((self.folder / "out/a.yaml.json").stat().st_ino, stored)
+        self.assertEqual((self.folder / "out/a.yaml.json").stat().st_mtime_ns, stored)
         self.write("boards/b.txt", "S#.E\n....\n")
         self.assertEqual(self.resume(), 1)
 
@@ -153,6 +153,12 @@ class ReusedFolder(CliTest):
         self.wirebatch(*RUN, code=1)
         self.assertEqual(self.kept(), {"a.yaml.json", "sub/b.yaml.json", "sub/b.yaml.svg"})
 
+    def test_a_result_that_was_edited_is_written_again(self):
+        before = self.files("out")
+        self.write("out/a.yaml.json", self.text("out/a.yaml.json").replace("7", "8"))
+        self.wirebatch(*RUN, "--svg")
+        self.assertEqual(self.files("out"), before)
+
     def test_a_damaged_record_does_not_stop_a_run(self):
         self.write("out/run.json", "[")
         self.wirebatch(*RUN)
@@ -226,3 +232,42 @@ class Shards(CliTest):
         self.wirebatch("merge", "part1", "part2", "part3", "--out", "part1", code=2)
         next((self.folder / "part2").rglob("*.yaml.json")).write_text("{")
         self.assertIn("missing or damaged", refusal("part1", "part2", "part3"))
+
+
+class Pcbs(CliTest):
+    def setUp(self):
+        super().setUp()
+        design = (PROJECT / "samples/pcb/chaser.dsn").read_text()
+        self.write("boards/a.DSN", design)
+        self.write("boards/b.yaml", "pcb_file: b.specctra\nexpect: {max_length: 1}\n")
+        self.write("boards/b.specctra", design)
+
+    def route(self, *options, out="out", code=1):
+        filters = ["--include", "*.dsn", "--include", "*.yaml"]
+        self.wirebatch("run", "boards", *filters, "--effort", "0.1", "--out", out, *options, code=code)
+        return self.json(out + "/run.json")["reused"]
+
+    def test_resuming_and_merging_give_the_sessions_of_one_run(self):
+        self.route("--svg")
+        files = self.files("out")
+        self.assertLessEqual({"a.DSN.ses", "a.DSN.svg", "b.yaml.ses"}, set(files))
+        self.assertEqual([row["verdict"] for row in self.csv("out/boards.csv")], ["pass", "fail"])
+        (self.folder / "out/a.DSN.ses").unlink()
+        self.assertEqual(self.route("--svg", "--resume"), 1)
+        self.assertEqual(self.files("out"), files)
+        for shard in (1, 2):
+            self.route("--svg", "--shard", f"{shard}/2", out=f"part{shard}", code=None)
+        self.wirebatch("merge", "part1", "part2", "--out", "merged", code=1)
+        self.assertEqual(self.files("merged"), files)
+
+    def test_no_session_outlives_its_result(self):
+        self.route()
+        (self.folder / "boards/a.DSN").unlink()
+        self.write("boards/b.specctra", "(pcb")
+        self.route("--resume", code=3)
+        self.assertEqual(set(self.files("out")), {"b.yaml.json", "summary.csv", "boards.csv"})
+
+    def test_the_edge_clearance_is_a_rule_and_an_input(self):
+        self.route()
+        self.assertEqual(self.route("--resume", "--edge-clearance", "100"), 0)
+        self.assertEqual(self.json("out/a.DSN.json")["connected"], 0)
