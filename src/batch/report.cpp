@@ -72,7 +72,9 @@ void add_pictures(Draft& draft, const ReportOptions& options) {
   }
   page.picture = picture_of(design, *page.result);
   if (!draft.changed) return;
-  page.baseline_picture = baseline_picture(*options.baseline, draft.id, design);
+  std::error_code ignored;
+  if (!fs::equivalent(*options.baseline, options.results, ignored))
+    page.baseline_picture = baseline_picture(*options.baseline, draft.id, design);
   if (!page.baseline_picture) page.notes.emplace_back("The baseline holds no wires for this board.");
 }
 
@@ -159,9 +161,9 @@ std::vector<std::string> write_report(ReportOptions options) {
   const StoredRun run = read_stored_run(folder);
   const std::vector<std::string> ids = file_ids(run);
   options.root = find_root(ids, options);
-  std::optional<Comparison> comparison;
-  if (options.baseline) comparison = compare_runs({*options.baseline}, run, options.tolerance_percent);
-  HtmlReport report(run.boards, std::move(comparison), {});
+  if (options.baseline && !options.comparison)
+    options.comparison = compare_runs({*options.baseline}, run, options.tolerance_percent);
+  HtmlReport report(run.boards, std::move(options.comparison), {});
   std::vector<std::string> warnings = add_pages(report, ids, options);
   if (warnings.size() > most_warnings) {
     const std::size_t more = warnings.size() - most_warnings;

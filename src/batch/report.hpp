@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "judge/comparison.hpp"
+
 namespace wb {
 
 struct ReportOptions {
@@ -13,6 +15,8 @@ struct ReportOptions {
   std::filesystem::path results;
   std::optional<std::filesystem::path> baseline;
   double tolerance_percent = 0;
+  // With the baseline, where a run has made it. That run may have written over the baseline since.
+  std::optional<Comparison> comparison;
 };
 
 // Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the

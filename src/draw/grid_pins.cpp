@@ -134,7 +134,7 @@ std::string draw_pins(const GridScene& scene, std::size_t max_bytes, Picture& pi
                                         counted(scene.order.size() - nets.size(), "net")));
   }
   std::string markup = fmt::format("<g class=\"pins\" {}>\n", painter.style());
-  for (auto net = nets.rbegin(); net != nets.rend(); ++net) markup += *net;  // Failed nets on top.
+  for (; !nets.empty(); nets.pop_back()) markup += nets.back();  // Failed nets on top.
   return markup + "</g>\n";
 }
 

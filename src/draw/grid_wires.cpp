@@ -17,7 +17,7 @@ constexpr std::size_t least_bytes = 20'000;              // However much the res
 
 // Markup in units of a cell.
 struct WireMarkup {
-  std::map<int, std::string> layers;
+  std::map<int, std::string, std::greater<>> layers;  // In the order of painting, from the bottom.
   std::string vias;
   std::size_t bytes = 0;
 };
@@ -97,9 +97,8 @@ std::string assemble(const GridScene& scene, const WireMarkup& wires) {
          R"(<g class="wires" fill="none" stroke-width="{}" stroke-opacity="{}" )"
          R"(stroke-linecap="round" stroke-linejoin="round">)",
          rounded(width), overlapping ? 0.85 : 1);
-  for (auto layer = wires.layers.rbegin(); layer != wires.layers.rend(); ++layer) {
-    append(markup, "<g data-layer=\"{}\" stroke=\"{}\">\n{}</g>", layer->first,
-           palette::wire(layer->first).text(), layer->second);
+  for (const auto& [layer, paths] : wires.layers) {
+    append(markup, "<g data-layer=\"{}\" stroke=\"{}\">\n{}</g>", layer, palette::wire(layer).text(), paths);
   }
   append(markup, "</g><g fill=\"{}\" stroke=\"{}\" stroke-width=\"{}\">{}</g></g>\n", palette::page.text(),
          palette::metal.text(), rounded(width * 0.4), wires.vias);

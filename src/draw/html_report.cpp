@@ -49,9 +49,9 @@ HtmlReport::HtmlReport(std::span<const BoardSummary> boards, std::optional<Compa
 
 std::span<const Change> HtmlReport::changes_of(std::size_t board) const {
   if (!comparison_) return {};
-  const auto [first, last] =
-      std::ranges::equal_range(comparison_->changes, boards_[board].id, {}, &Change::board);
-  return {first, last};
+  const std::string& id = boards_[board].id;
+  return {std::ranges::lower_bound(comparison_->changes, id, {}, &Change::board),
+          std::ranges::upper_bound(comparison_->changes, id, {}, &Change::board)};
 }
 
 std::vector<std::size_t> HtmlReport::worst_first() const {

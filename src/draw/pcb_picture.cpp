@@ -256,6 +256,7 @@ class PcbPainter {
       return std::ranges::any_of(layers_, [&](const LayerMarkup& layer) { return !(layer.*part).empty(); });
     };
     std::vector<LegendKey> keys;
+    keys.reserve(layers_.size());
     for (int layer = 0; layer < std::ssize(layers_); ++layer)
       keys.push_back(wire_key(shortened(pcb_.layers[layer].name, 24), layer_colour(pcb_, layer), layer));
     if (!through_pads_.empty()) keys.push_back(dot_key("through pad", palette::metal));
