@@ -101,12 +101,11 @@ TEST_CASE("every spelling of a board gives the same board") {
       "map: |\r\n  S#.\r\n  ..E\r\n",
       "name: a\n\t\nmap: |\n\t\n  S#.\n\t\n  ..E\n\t\t\n",
       "map: |\r  S#.\r  ..E\r",
-      "ROWS: '2'\nCols: 3.0\nStart: [01, +1]\nEND: [2e0, 3]\nObstacles: [{FROM: [1, 2], To: [1, 2]}]\nmode: "
-      "Exclusive",
+      "ROWS: '2'\nCols: 3.0\nStart: [01, +1]\nEND: [2e0, 3]\nObstacles: [{FROM: [1, 2], To: [1, 2]}]",
+      plain + "mode: Exclusive",
       "# c\n{\n\t\"rows\":2,\"cols\":3,\n\t\"start\":[1,1],\"end\":[2,3],\"obstacles\":[[1,2]]}",
       "rows: 2\ncols: 3\nobstacles:\n- - 1\n  - 2\nstart: !!python/tuple [1, 1]\nend: [!!int '2', 3,]",
-      "x-a: &a {rows: 2, cols: 9}\nx-b: &b {rows: 9, start: &s [1, 1]}\n<<: [*a, *b]\ncols: 3\nend: [2, 3]\n"
-      "obstacles: [[1, 2]]"};
+      "x-a: &a {map: [S#., ..E], cols: 9}\nx-b: &b {map: x, rows: 2}\n<<: [*a, *b]\ncols: 3"};
   for (const std::string& text : spellings) {
     CAPTURE(text);
     const Board board = parsed(text);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "formats/board/net_count.hpp"
 #include "formats/board/positions.hpp"
@@ -67,14 +68,14 @@ void refuse_shared_pins(Node list, const std::vector<Net>& nets, int layer_count
     Position at;
     std::uint32_t net = 0;
     std::uint32_t index = 0;
-    auto operator<=>(const Pin&) const = default;
   };
   std::vector<Pin> pins;
   for (std::uint32_t net = 0; net < nets.size(); ++net) {
     for (std::uint32_t index = 0; index < nets[net].pins.size(); ++index)
       pins.push_back({nets[net].pins[index], net, index});
   }
-  std::ranges::sort(pins);  // At one place, through pins come first.
+  // At one place, through pins come first.
+  std::ranges::sort(pins, {}, [](const Pin& pin) { return std::tie(pin.at, pin.net, pin.index); });
   const Pin* holder = nullptr;
   for (const Pin& pin : pins) {
     if (holder == nullptr || holder->at.row != pin.at.row || holder->at.col != pin.at.col ||
