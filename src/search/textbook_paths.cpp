@@ -95,7 +95,7 @@ std::uint64_t TextbookPaths::memory(const BitGrid& blocked, std::size_t paths, i
   const std::uint64_t workspaces = std::min<std::uint64_t>(threads, paths);
   const RunGraph::Size size = promising_graph(blocked, paths).value_or(RunGraph::Size{});
   return RunGraph::memory(size) +
-         workspaces * (TileSearch::memory(blocked.rows(), blocked.cols()) + RunSearch::memory(size));
+         workspaces * (TileSearch::memory(blocked.rows(), blocked.cols(), paths) + RunSearch::memory(size));
 }
 
 }  // namespace wb

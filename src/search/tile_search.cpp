@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace wb {
 namespace {
 
 constexpr int steps_between_polls = 1 << 16;
+constexpr std::size_t most_regions = 4;
 
 int tiles_along(int cells) { return (cells + tile_side - 1) / tile_side; }
 
@@ -103,6 +105,13 @@ class TileSearch::Query {
   }
 
   std::int64_t steps() const { return static_cast<std::int64_t>(steps_); }
+  bool is_large() const { return 16 * touched_count_ > search_.tiles_.size(); }
+
+  std::vector<TileBits> reached() const {
+    std::vector<TileBits> cells(search_.tiles_.size());
+    std::ranges::transform(search_.tiles_, cells.begin(), &Tile::reached);
+    return cells;
+  }
 
  private:
   bool must_stop() { return ++steps_ % steps_between_polls == 0 && stop_.requested(); }
@@ -212,11 +221,18 @@ TileSearch::TileSearch(const BitGrid& blocked)
 }
 
 Path TileSearch::find_path(const Position& source, const Position& target, const Stop& stop) {
+  steps_ = 0;
+  if (known_apart(source, target)) return {};
+  // A lone search has no use for its region, and on a huge board no room for it.
+  const bool keeps_region = std::exchange(has_searched_, true) && regions_.size() < most_regions;
   Query query(*this, target, stop);
   corners_.clear();
   const bool found = query.label_from(source) && query.walk_back(source, corners_);
   steps_ = query.steps();
-  if (!found) return {};
+  if (!found) {
+    if (keeps_region && query.is_large() && !stop.requested()) regions_.push_back(query.reached());
+    return {};
+  }
   Path path(corners_.size());
   std::transform(corners_.rbegin(), corners_.rend(), path.begin(), [&](std::uint32_t cell) {
     return Position{static_cast<int>(cell / cols_), static_cast<int>(cell % cols_)};
@@ -224,9 +240,19 @@ Path TileSearch::find_path(const Position& source, const Position& target, const
   return path;
 }
 
-std::uint64_t TileSearch::memory(int rows, int cols) {
+bool TileSearch::known_apart(const Position& first, const Position& second) const {
+  return std::ranges::any_of(regions_, [&](const std::vector<TileBits>& region) {
+    const auto holds = [&](const Position& cell) {
+      return (region[tile_index(cell.row, cell.col)] & tile_bit(cell.row, cell.col)) != 0;
+    };
+    return holds(first) != holds(second);
+  });
+}
+
+std::uint64_t TileSearch::memory(int rows, int cols, std::size_t searches) {
   const std::size_t tiles = tile_count(rows, cols);
-  return tiles * sizeof(Tile) + (2 * tiles + queue_size(tiles)) * sizeof(int);
+  const std::size_t regions = searches > 1 ? std::min(searches - 1, most_regions) : 0;
+  return tiles * (sizeof(Tile) + regions * sizeof(TileBits)) + (2 * tiles + queue_size(tiles)) * sizeof(int);
 }
 
 }  // namespace wb

@@ -28,7 +28,7 @@ class TileSearch {
   // Tiles flooded and cells walked by the last search.
   std::int64_t steps() const { return steps_; }
 
-  static std::uint64_t memory(int rows, int cols);
+  static std::uint64_t memory(int rows, int cols, std::size_t searches);
 
  private:
   struct Tile {
@@ -46,6 +46,8 @@ class TileSearch {
 
   int tile_index(int row, int col) const { return (row >> 3) * stride_ + (col >> 3) + 1; }
 
+  bool known_apart(const Position& first, const Position& second) const;
+
   int rows_;
   int cols_;
   int stride_;
@@ -55,6 +57,9 @@ class TileSearch {
   std::unique_ptr<int[]> level_tiles_;
   std::unique_ptr<int[]> touched_;
   std::vector<std::uint32_t> corners_;
+  // A search that fails has flooded a whole region. A few large ones are kept, so as not to flood them again.
+  std::vector<std::vector<TileBits>> regions_;
+  bool has_searched_ = false;
   std::int64_t steps_ = 0;
 };
 

@@ -33,11 +33,18 @@ def baseline_table(title: str) -> Table:
 
 def against_baseline(table: Table, root: Path, board: str, paths: str, repeats: int) -> float:
     baseline, ours = in_turns(
-        lambda: run_baseline(root, board, paths), lambda: run_wirebatch(root, board, 1, ["--paths", paths]), repeats
+        lambda: run_baseline(root, board, paths),
+        lambda: run_wirebatch(root, board, 1, ["--paths", paths]),
+        repeats,
     )
     ratio = baseline.cpu / ours.cpu
-    table.row(board or f"{len(ours.boards)} boards", f"{baseline.cpu:.3f}", f"{ours.cpu:.3f}", f"{ratio:.1f}x")
+    name = board or f"{len(ours.boards)} boards"
+    table.row(name, f"{baseline.cpu:.3f}", f"{ours.cpu:.3f}", f"{ratio:.1f}x")
     return ratio
+
+
+def usage(cpu: float, peak_bytes: int) -> tuple[str, str]:
+    return f"{cpu:.2f}", f"{peak_bytes / 1e6:.0f}"
 
 
 def drawn(options: Options) -> None:
@@ -63,7 +70,7 @@ def maps(options: Options) -> None:
 def search(options: Options) -> None:
     """the search alone against textbook BFS, Boost.Graph and a tuned A*"""
     rivals = ("textbook BFS", "Boost BFS", "Boost A*", "tuned A*")
-    table = Table("The search alone: its CPU seconds, and how many times longer others take", "wirebatch", *rivals)
+    table = Table("The search alone: CPU seconds, and others' time over it", "wirebatch", *rivals)
     ratios = []
     with boards(options.folder, generate.maps) as root:
         for board in boards_in(root):
@@ -77,28 +84,32 @@ def search(options: Options) -> None:
 def threads(options: Options) -> None:
     """two threads against one, in wall time"""
     table = Table("Threads: wall seconds", "-j 1", "-j 2", "ratio")
+
+    def compare(name: str, root: Path) -> None:
+        one, two = in_turns(lambda: run_wirebatch(root), lambda: run_wirebatch(root, jobs=2), options.repeats)
+        table.row(name, f"{one.wall:.3f}", f"{two.wall:.3f}", f"{one.wall / two.wall:.2f}x")
+
+    if options.folder:
+        return compare(options.folder.name, options.folder)
     workloads: dict[str, Callable[[Path], None]] = {
         "many small boards": generate.small,
         "small boards and a few heavy ones": generate.mix,
         "one board of many nets": generate.one_heavy,
     }
     for name, generator in workloads.items():
-        with boards(options.folder, generator) as root:
-            one, two = in_turns(lambda: run_wirebatch(root), lambda: run_wirebatch(root, jobs=2), options.repeats)
-        table.row(str(options.folder or name), f"{one.wall:.3f}", f"{two.wall:.3f}", f"{one.wall / two.wall:.2f}x")
-        if options.folder:
-            return
+        with boards(None, generator) as root:
+            compare(name, root)
 
 
 def memory(options: Options) -> None:
     """bytes a cell for one wire on boards of 16384x16384"""
-    table = Table("One wire on a huge board, with --paths corners", "CPU s", "peak MB", "file MB", "bytes a cell beyond it")
-    with boards(options.folder, lambda folder: generate.huge(folder, HUGE_SIDE)) as root:
+    table = Table("One wire on a huge board, with --paths corners", "CPU s", "peak MB", "file MB", "B/cell")
+    with boards(None, lambda folder: generate.huge(folder, HUGE_SIDE)) as root:
         for board in boards_in(root):
             run = run_wirebatch(root, board, 1, ["--paths", "corners"])
             file_bytes = (root / board).stat().st_size
-            per_cell = (run.peak_bytes - file_bytes) / HUGE_SIDE**2
-            table.row(board, f"{run.cpu:.2f}", f"{run.peak_bytes / 1e6:.0f}", f"{file_bytes / 1e6:.0f}", f"{per_cell:.2f}")
+            beyond_file = (run.peak_bytes - file_bytes) / HUGE_SIDE**2
+            table.row(board, *usage(run.cpu, run.peak_bytes), f"{file_bytes / 1e6:.0f}", f"{beyond_file:.2f}")
 
 
 def quality(options: Options) -> None:
@@ -122,11 +133,12 @@ def quality_table(root: Path, references: dict[str, dict[str, str]], run_options
         if reference and reference["connected"] == result["connected"] and float(reference["cost"]) > 0:
             cost_ratios.append(float(result["cost"]) / float(reference["cost"]))
             compared.append(f"{cost_ratios[-1]:.3f}")
-        table.row(board, f"{runs[-1].cpu:.2f}", f"{runs[-1].peak_bytes / 1e6:.0f}", *(result[key] for key in figures), *compared)
+        table.row(board, *usage(runs[-1].cpu, runs[-1].peak_bytes), *map(result.get, figures), *compared)
     totals = [f"{sum(float(run.boards[0][key]) for run in runs):.10g}" for key in figures]
     if cost_ratios:
-        totals += [str(sum(int(row["connected"]) for row in references.values())), f"{fmean(cost_ratios):.3f}"]
-    table.row("all", f"{sum(run.cpu for run in runs):.2f}", f"{max(run.peak_bytes for run in runs) / 1e6:.0f}", *totals)
+        reference_connected = sum(int(row["connected"]) for row in references.values())
+        totals += [str(reference_connected), f"{fmean(cost_ratios):.3f}"]
+    table.row("all", *usage(sum(run.cpu for run in runs), max(run.peak_bytes for run in runs)), *totals)
 
 
 def everything(options: Options) -> None:
@@ -141,15 +153,16 @@ def main() -> None:
     parser.set_defaults(benchmark=everything, folder=None, repeats=3)
     commands = parser.add_subparsers(metavar="BENCHMARK")
     for benchmark in (everything, drawn, small, maps, search, threads, memory, quality):
-        command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__, description=benchmark.__doc__)
+        command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__)
         command.set_defaults(benchmark=benchmark)
-        if benchmark not in (everything, memory):
-            command.add_argument("folder", type=Path, nargs=None if benchmark is quality else "?", help="of boards")
         if benchmark is quality:
+            command.add_argument("folder", type=Path, help="of boards or DSN files")
             command.add_argument("--effort", default="1", help="passed to wirebatch")
             command.add_argument("--seed", default="1", help="passed to wirebatch")
-        elif benchmark not in (search, memory):
-            command.add_argument("--repeats", type=int, default=3, help="the quickest run counts (default: 3)")
+        elif benchmark not in (everything, memory):
+            command.add_argument("folder", type=Path, nargs="?", help="of boards, in place of generated ones")
+        if benchmark not in (search, memory, quality):
+            command.add_argument("--repeats", type=int, default=3, help="the best run counts (default: 3)")
     options = parser.parse_args()
     options.benchmark(options)
 

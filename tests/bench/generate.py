@@ -118,8 +118,9 @@ def huge(folder: Path, side: int) -> None:
     write_walls("serpentine", [(row, 1 + row // 2 % 2, side - 1 + row // 2 % 2) for row in range(2, side, 2)])
     write_walls("walled-off", [(side - 100, 1, side)])
     clear_row = bytearray([FREE]) * side
-    rows = enumerate(scattered_rows(Random(4), side, 25), 1)
-    write_drawn(folder / "scattered.yaml", ends, (clear_row if number in (1, side) else row for number, row in rows))
+    numbered = enumerate(scattered_rows(Random(4), side, 25), 1)
+    rows = (clear_row if number in (1, side) else row for number, row in numbered)
+    write_drawn(folder / "scattered.yaml", ends, rows)
 
 
 def for_designs(folder: Path, designs: Path) -> None:

@@ -43,12 +43,13 @@ def measure(command: Callable[[Path], Sequence[str | Path]]) -> Run:
             sys.exit(f"bench: exit code {process.returncode} from: {' '.join(map(str, command(out)))}")
         keys = ("board", "net", "status", "length", "bends")
         nets = [tuple(row[key] for key in keys) for row in read_csv(out / "summary.csv")]
-        return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024, nets, read_csv(out / "boards.csv"))
+        cpu = usage.ru_utime + usage.ru_stime
+        return Run(cpu, wall, usage.ru_maxrss * 1024, nets, read_csv(out / "boards.csv"))
 
 
 def run_wirebatch(root: Path, board: str = "", jobs: int = 1, options: Sequence[str] = ()) -> Run:
-    command: list[str | Path] = [BUILD / "wirebatch", "run", root / board, "--root", root, "--quiet", "-j", str(jobs)]
-    return measure(lambda out: [*command, "--out", out, *options])
+    arguments: list[str | Path] = [root / board, "--root", root, "--quiet", "-j", str(jobs), *options]
+    return measure(lambda out: [BUILD / "wirebatch", "run", *arguments, "--out", out])
 
 
 def run_baseline(root: Path, board: str, paths: str) -> Run:
@@ -57,7 +58,10 @@ def run_baseline(root: Path, board: str, paths: str) -> Run:
 
 def in_turns(first: Callable[[], Run], second: Callable[[], Run], repeats: int) -> tuple[Run, Run]:
     """The quickest run of each of two programs, which take turns and must agree on every net."""
-    firsts, seconds = zip(*((first(), second()) for _ in range(repeats)))
+    firsts, seconds = [], []
+    for _ in range(repeats):
+        firsts.append(first())
+        seconds.append(second())
     if firsts[0].nets != seconds[0].nets:
         sys.exit("bench: the two runs disagree on a net's status, length or bends")
     return min(firsts, key=lambda run: run.wall), min(seconds, key=lambda run: run.wall)
@@ -79,4 +83,5 @@ class Table:
         self.row("", *columns)
 
     def row(self, name: str, *cells: object) -> None:
-        print(f"{name:38}", *(f"{cell!s:>{width}}" for cell, width in zip(cells, self.widths)), sep="  ", flush=True)
+        aligned = (f"{cell!s:>{width}}" for cell, width in zip(cells, self.widths))
+        print(f"{name:38}", *aligned, sep="  ", flush=True)

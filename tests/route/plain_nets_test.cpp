@@ -172,6 +172,15 @@ TEST_CASE("the run search is chosen for many paths in a maze and gives up at its
   CHECK_FALSE(RunSearch(*graph).find_path({0, 0}, {142, 142}, 10));
 }
 
+TEST_CASE("a tile search does not flood a large region again and again") {
+  BitGrid blocked(64, 64);
+  for (int row = 0; row < 64; ++row) blocked.set(row, 40);
+  TileSearch search(blocked);
+  for (int row = 0; row < 3; ++row) CHECK(search.find_path({row, 0}, {row, 63}, {}).empty());
+  CHECK(search.steps() == 0);
+  CHECK(search.find_path({0, 41}, {0, 63}, {}) == Path{{0, 41}, {0, 63}});
+}
+
 TEST_CASE("a tile search stops midway and can be used again") {
   const BitGrid open(4096, 4096);
   TileSearch search(open);
