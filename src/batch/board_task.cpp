@@ -15,6 +15,14 @@ namespace {
 
 struct InterruptedWhileReading {};
 
+// A long wire takes far more room as a list of cells than the router's corners did.
+std::uint64_t text_memory(const BoardResult& result, PathStyle style) {
+  if (style != PathStyle::cells || result.kind != BoardKind::grid) return 0;
+  constexpr std::uint64_t copies = 2;
+  const std::string longest = fmt::format("[{},{},{}]", result.rows, result.cols, result.layers);
+  return copies * longest.size() * result.figures().length;
+}
+
 class BoardTask {
  public:
   BoardTask(const RunContext& run, const std::string& id) : run_(run), id_(id) {}
@@ -76,6 +84,7 @@ class BoardTask {
     with_fewer_threads(threads,
                        [&] { result = solve(design, route_options(run_.options, &run_.interrupted)); });
     if (result.error) throw InputError(*result.error);
+    claim.set(text_memory(result, run_.options.path_style()));
     if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
     give_verdict(design);
     render();

@@ -1,5 +1,6 @@
 // wirebatch diff: compare two result folders.
 #include "batch/compare_runs.hpp"
+#include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "formats/comparison_text.hpp"
@@ -15,7 +16,7 @@ ComparisonFormat format_of(const Arguments& arguments) {
 
 int diff(const Arguments& arguments) {
   const ComparisonFormat format = format_of(arguments);
-  const double tolerance = arguments.number("tolerance", 0, 1e6).value_or(0);
+  const double tolerance = tolerance_from(arguments);
   const Comparison comparison =
       compare_runs({arguments.operands[0]}, read_stored_run({arguments.operands[1]}), tolerance);
   print(Stream::out, write_comparison(comparison, format));

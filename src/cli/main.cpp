@@ -1,5 +1,7 @@
 // The program's entry: picks the command and turns exceptions into exit codes.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -67,6 +69,12 @@ int dispatch(std::vector<std::string> words) {
   return exit_code::not_done;
 }
 
+// Otherwise a result file could take the number of a closed stream, and receive what is printed to it.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+}
+
 }  // namespace
 }  // namespace wb
 
@@ -74,6 +82,7 @@ int main(int argc, char** argv) {
   // A closed pipe or a file size limit must fail the write, not end the program half-way.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  wb::occupy_closed_streams();
   const int code = wb::dispatch({argv + 1, argv + argc});
   const std::error_code lost = wb::standard_output_error();
   if (!lost) return code;

@@ -79,8 +79,8 @@ void warn_of_idle_edge_clearance(const Outcome& outcome) {
 
 void add_report(const Outcome& outcome) {
   const RunRecord& record = outcome.record;
-  for (const std::string& warning :
-       write_report({record.root, outcome.folder.path, record.baseline, record.options.tolerance}))
+  for (const std::string& warning : write_report(
+           {record.root, outcome.folder.path, record.baseline, record.options.tolerance, outcome.comparison}))
     print_warning("wirebatch", warning);
 }
 

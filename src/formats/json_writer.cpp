@@ -4,6 +4,7 @@
 #include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/text.hpp"
 
@@ -37,6 +38,11 @@ JsonWriter& JsonWriter::raw(std::string_view value) {
   separate();
   text_ += value;
   return *this;
+}
+
+std::string JsonWriter::take() {
+  needs_comma_ = false;
+  return std::exchange(text_, {});
 }
 
 std::string JsonWriter::finish() && {

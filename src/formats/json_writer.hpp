@@ -31,6 +31,10 @@ class JsonWriter {
     return *this;
   }
 
+  void make_room(std::size_t bytes) { text_.reserve(text_.size() + bytes); }
+
+  // The text of a whole value. The writer then starts another.
+  std::string take();
   // The text, with a line end.
   std::string finish() &&;
 

@@ -1,5 +1,6 @@
 // Writes a board's result file: the board's keys on a few lines, then a line for each net.
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <charconv>
 #include <utility>
@@ -12,6 +13,8 @@
 
 namespace wb {
 namespace {
+
+constexpr std::size_t nets_in_a_task = 64;
 
 // Lists of positions are nearly all of a result's bytes, so they have a writer of their own.
 class PositionList {
@@ -62,87 +65,26 @@ std::string point_text(const Point& point) {
   return fmt::format("[{},{}]", millimetres(point.x), millimetres(point.y));
 }
 
-class ResultWriter {
- public:
-  ResultWriter(const BoardResult& result, PathStyle style)
-      : result_(result), style_(style), positions_(result.layers > 1) {}
+void write_figures(JsonWriter& json, const Figures& figures, BoardKind kind) {
+  for (const FigureField& field : figure_fields) json.key(field.name).raw(field.text(figures, kind));
+}
 
-  std::string write() && {
-    json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
-    if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
-    json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
-    write_failures();
-    if (result_.error) {
-      json_.new_line().key("error").begin_object().key("message").text(result_.error->message);
-      write_place(result_.error->place);
-      json_.end_object();
-    } else {
-      write_board();
-    }
-    write_lines("warnings", result_.warnings);
-    write_lines("input_violations", result_.input_violations);
-    json_.new_line().key("nets").begin_list();
-    if (!result_.error)
-      for (const NetResult& net : result_.routing.nets) write_net(net);
-    json_.new_line().end_list().end_object();
-    return std::move(json_).finish();
+class NetWriter {
+ public:
+  NetWriter(const BoardResult& result, PathStyle style)
+      : kind_(result.kind), style_(style), positions_(result.layers > 1) {}
+
+  std::string line_of(const NetResult& net) {
+    json_.begin_object().key("name").text(net.name).key("status").text(name_of(net.status));
+    if (net.reason != Reason::none) json_.key("reason").text(name_of(net.reason));
+    write_figures(json_, net.figures, kind_);
+    if (const std::uint32_t hash = wire_hash(net)) json_.key("wire_hash").text(wire_hash_text(hash));
+    write_diagnosis(net.diagnosis);
+    kind_ == BoardKind::grid ? write_paths(net.paths) : write_copper(net.copper);
+    return json_.end_object().take();
   }
 
  private:
-  void write_failures() {
-    json_.new_line().key("failures").begin_list();
-    for (const Failure& failure : result_.failures) {
-      json_.new_line().begin_object().key("kind").text(name_of(failure.kind)).key("net");
-      failure.net ? json_.text(*failure.net) : json_.null();
-      json_.key("message").text(failure.message);
-      write_place(failure.place);
-      json_.end_object();
-    }
-    json_.end_list();
-  }
-
-  void write_place(const Place& place) {
-    if (place.line > 0) json_.key("line").number(place.line);
-    if (place.column > 0) json_.key("column").number(place.column);
-  }
-
-  void write_board() {
-    const bool is_grid = result_.kind == BoardKind::grid;
-    json_.new_line();
-    if (is_grid) json_.key("rows").number(result_.rows).key("cols").number(result_.cols);
-    json_.key("layers").number(result_.layers).key("unit").text(unit_name(result_.kind));
-    json_.key("mode").text(mode_name(result_.independent ? Mode::independent : Mode::exclusive));
-    json_.key("path_style").text(name_of(style_));
-    json_.new_line();
-    write_figures(result_.figures());
-    const Routing& routing = result_.routing;
-    if (routing.cost_bound) json_.key("cost_bound").raw(amount_text(*routing.cost_bound, result_.kind));
-    if (routing.stopped != Reason::none) json_.key("stopped").text(name_of(routing.stopped));
-    if (!result_.digest.empty()) json_.new_line().key("digest").text(result_.digest);
-  }
-
-  void write_figures(const Figures& figures) {
-    for (const FigureField& field : figure_fields)
-      json_.key(field.name).raw(field.text(figures, result_.kind));
-  }
-
-  void write_lines(std::string_view key, const std::vector<std::string>& lines) {
-    if (lines.empty()) return;
-    json_.new_line().key(key).begin_list();
-    for (const std::string& line : lines) json_.new_line().text(line);
-    json_.end_list();
-  }
-
-  void write_net(const NetResult& net) {
-    json_.new_line().begin_object().key("name").text(net.name).key("status").text(name_of(net.status));
-    if (net.reason != Reason::none) json_.key("reason").text(name_of(net.reason));
-    write_figures(net.figures);
-    if (const std::uint32_t hash = wire_hash(net)) json_.key("wire_hash").text(wire_hash_text(hash));
-    write_diagnosis(net.diagnosis);
-    result_.kind == BoardKind::grid ? write_paths(net.paths) : write_copper(net.copper);
-    json_.end_object();
-  }
-
   void write_diagnosis(const Diagnosis& diagnosis) {
     if (!diagnosis.message.empty()) json_.key("message").text(diagnosis.message);
     write_positions("cut_off", diagnosis.cut_off);
@@ -201,10 +143,97 @@ class ResultWriter {
     json_.end_list();
   }
 
-  const BoardResult& result_;
+  BoardKind kind_;
   PathStyle style_;
   JsonWriter json_;
   PositionList positions_;
+};
+
+class ResultWriter {
+ public:
+  ResultWriter(const BoardResult& result, PathStyle style) : result_(result), style_(style) {}
+
+  std::string write() && {
+    json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
+    if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
+    json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
+    write_failures();
+    if (result_.error) {
+      json_.new_line().key("error").begin_object().key("message").text(result_.error->message);
+      write_place(result_.error->place);
+      json_.end_object();
+    } else {
+      write_board();
+    }
+    write_lines("warnings", result_.warnings);
+    write_lines("input_violations", result_.input_violations);
+    json_.new_line().key("nets").begin_list();
+    if (!result_.error) write_nets();
+    json_.new_line().end_list().end_object();
+    return std::move(json_).finish();
+  }
+
+ private:
+  void write_failures() {
+    json_.new_line().key("failures").begin_list();
+    for (const Failure& failure : result_.failures) {
+      json_.new_line().begin_object().key("kind").text(name_of(failure.kind)).key("net");
+      failure.net ? json_.text(*failure.net) : json_.null();
+      json_.key("message").text(failure.message);
+      write_place(failure.place);
+      json_.end_object();
+    }
+    json_.end_list();
+  }
+
+  void write_place(const Place& place) {
+    if (place.line > 0) json_.key("line").number(place.line);
+    if (place.column > 0) json_.key("column").number(place.column);
+  }
+
+  void write_board() {
+    const bool is_grid = result_.kind == BoardKind::grid;
+    json_.new_line();
+    if (is_grid) json_.key("rows").number(result_.rows).key("cols").number(result_.cols);
+    json_.key("layers").number(result_.layers).key("unit").text(unit_name(result_.kind));
+    json_.key("mode").text(mode_name(result_.independent ? Mode::independent : Mode::exclusive));
+    json_.key("path_style").text(name_of(style_));
+    json_.new_line();
+    write_figures(json_, result_.figures(), result_.kind);
+    const Routing& routing = result_.routing;
+    if (routing.cost_bound) json_.key("cost_bound").raw(amount_text(*routing.cost_bound, result_.kind));
+    if (routing.stopped != Reason::none) json_.key("stopped").text(name_of(routing.stopped));
+    if (!result_.digest.empty()) json_.new_line().key("digest").text(result_.digest);
+  }
+
+  void write_lines(std::string_view key, const std::vector<std::string>& lines) {
+    if (lines.empty()) return;
+    json_.new_line().key(key).begin_list();
+    for (const std::string& line : lines) json_.new_line().text(line);
+    json_.end_list();
+  }
+
+  // The wires of many nets are much text, so they are written in parallel and then joined.
+  void write_nets() {
+    const std::vector<NetResult>& nets = result_.routing.nets;
+    std::vector<std::string> lines(nets.size());
+    const auto write_range = [&](const tbb::blocked_range<std::size_t>& range) {
+      NetWriter writer(result_, style_);
+      for (std::size_t net = range.begin(); net < range.end(); ++net) lines[net] = writer.line_of(nets[net]);
+    };
+    const tbb::blocked_range<std::size_t> all(0, nets.size(), nets_in_a_task);
+    all.is_divisible() ? tbb::parallel_for(all, write_range) : write_range(all);
+
+    constexpr std::size_t punctuation = 16;
+    std::size_t bytes = punctuation;
+    for (const std::string& line : lines) bytes += line.size() + punctuation;
+    json_.make_room(bytes);
+    for (const std::string& line : lines) json_.new_line().raw(line);
+  }
+
+  const BoardResult& result_;
+  PathStyle style_;
+  JsonWriter json_;
 };
 
 }  // namespace

@@ -90,16 +90,19 @@ class Faults(CliTest):
         self.assertIn("standard output", self.wirebatch(*RUN, code=2, stdout=writing).stderr)
         self.assertTrue(self.json("out/run.json")["finished"])
 
-    def test_closed_streams_do_not_spill_into_files(self):
-        self.write("boards/bad.yaml", "[")
-        self.wirebatch(*RUN, code=3)
-        before = self.files("out")
-        self.wirebatch(*RUN, code=None, preexec_fn=lambda: os.closerange(0, 3))
-        self.assertEqual(self.files("out"), before)
+    def test_closed_streams_lose_no_result(self):
+        self.wirebatch(*RUN, code=2, preexec_fn=lambda: os.closerange(0, 3))
+        self.assertEqual(self.csv("out/boards.csv")[0]["verdict"], "pass")
 
     def test_a_board_that_can_never_fit_is_refused_with_both_figures(self):
         self.write("boards/large.yaml", square(20000))
         self.assertRegex(self.errors("--memory-limit", "16M")["large.yaml"], r"needs [\d.]+ MiB.* 16 MiB")
+
+    def test_the_text_of_long_wires_counts_toward_the_memory_limit(self):
+        nets = "  - pins: [[1, 1], [1, 9000]]\n" * 200
+        self.write("boards/long.yaml", f"rows: 1\ncols: 9000\nmode: independent\nnets:\n{nets}")
+        self.assertIn("long.yaml", self.errors("--memory-limit", "32M"))
+        self.wirebatch(*RUN, "--memory-limit", "32M", "--paths", "corners")
 
     def test_boards_take_turns_under_a_memory_limit(self):
         for number in range(6):
