@@ -73,8 +73,16 @@ CgroupLimits read_cgroup_limits(const fs::path& system) {
   return limits;
 }
 
+int possible_jobs() {
+  constexpr double thread_address_space = 68 << 20;  // A stack, and the arena that malloc reserves.
+  const std::optional<double> space = resource_limit(RLIMIT_AS);
+  if (!space) return most_jobs;
+  return static_cast<int>(
+      std::min<double>(1 + *space * (1 - usable_share) / thread_address_space, most_jobs));
+}
+
 int default_jobs() {
-  const double allowed = tbb::info::default_concurrency();
+  const double allowed = std::min(tbb::info::default_concurrency(), possible_jobs());
   return static_cast<int>(std::min(allowed, std::ceil(own_cgroup_limits().processors.value_or(allowed))));
 }
 

@@ -7,7 +7,12 @@
 
 namespace wb {
 
-// The processors that the affinity mask and the cgroup's quota allow.
+inline constexpr int most_jobs = 1024;
+
+// The threads that `ulimit -v` leaves room for. TBB aborts if it cannot start one.
+int possible_jobs();
+
+// The processors that the affinity mask and the cgroup's quota allow, as far as that is possible.
 int default_jobs();
 
 // Most of what the machine, the cgroup and `ulimit` allow.

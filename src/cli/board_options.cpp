@@ -1,6 +1,7 @@
 #include "cli/board_options.hpp"
 
 #include "batch/machine.hpp"
+#include "cli/console.hpp"
 
 namespace wb {
 
@@ -61,7 +62,10 @@ double tolerance_from(const Arguments& arguments) {
 Option jobs_option() { return {"jobs", "N", "threads (default: the processors allowed)", 'j'}; }
 
 int jobs_from(const Arguments& arguments) {
-  return static_cast<int>(arguments.whole("jobs", 1, 1024).value_or(default_jobs()));
+  const auto jobs = static_cast<int>(arguments.whole("jobs", 1, most_jobs).value_or(default_jobs()));
+  if (jobs <= possible_jobs()) return jobs;
+  print_warning("wirebatch", "ulimit -v leaves room for only " + counted(possible_jobs(), "job"));
+  return possible_jobs();
 }
 
 }  // namespace wb

@@ -114,7 +114,8 @@ class Faults(CliTest):
         self.assertEqual(self.files("out"), self.files("roomy"))
 
     @unittest.skipIf(SANITIZED, "AddressSanitizer needs an unlimited address space")
-    def test_the_default_memory_limit_follows_ulimit(self):
+    def test_the_memory_limit_and_the_jobs_follow_ulimit(self):
         self.write("boards/large.yaml", square(20000, "layers: 2\ncosts: {bend: 1}\n"))
-        errors = self.errors("-j", "2", preexec_fn=limit(resource.RLIMIT_AS, 1000 << 20))
+        errors = self.errors("-j", "1000", preexec_fn=limit(resource.RLIMIT_AS, 1000 << 20))
         self.assertIn("the limit is 800 MiB", errors["large.yaml"])
+        self.assertEqual(self.json("out/run.json")["jobs"], 3)
