@@ -179,7 +179,7 @@ class PcbPainter {
         by_layer_and_width[{track.layer, track.width}] += view_.line(track.points);
     }
     for (const auto& [kind, data] : by_layer_and_width) {
-      add(layers_[kind.first].*part, fmt::format("<path{} stroke-width=\"{}\" d=\"{}\"/>\n",
+      add(layers_[kind.first].*part, fmt::format("<path{} fill=\"none\" stroke-width=\"{}\" d=\"{}\"/>\n",
                                                  net_attribute(net), view_.length(kind.second), data));
     }
     for (const Via& via : copper.vias) add_via(via, net);
@@ -247,8 +247,8 @@ class PcbPainter {
   }
 
   std::string kept_and_new_tracks() const {
-    return group(R"(fill-opacity="0" stroke-opacity=".4")", each_layer(&LayerMarkup::kept_tracks)) +
-           group(R"(fill-opacity="0" stroke-opacity=".8")", each_layer(&LayerMarkup::tracks));
+    return group(R"(stroke-opacity=".4")", each_layer(&LayerMarkup::kept_tracks)) +
+           group(R"(stroke-opacity=".8")", each_layer(&LayerMarkup::tracks));
   }
 
   std::vector<LegendKey> legend() const {

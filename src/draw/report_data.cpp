@@ -176,15 +176,13 @@ struct Message {
   std::string_view kind;  // "failure", "note", or the direction of a change.
   std::string text;
   std::optional<std::string> net;
-  std::string source;  // A line of the board's file.
 };
 
 void add_failures(std::vector<Message>& messages, const BoardResult& result) {
   for (const Failure& failure : result.failures) {
     const Place place = result.error ? result.error->place : failure.place;
     const std::string line = place.line > 0 ? fmt::format("line {}: ", place.line) : "";
-    messages.push_back(
-        {"failure", line + failure.message, failure.net, result.error ? result.error->source_line : ""});
+    messages.push_back({"failure", line + failure.message, failure.net});
   }
 }
 
@@ -251,7 +249,6 @@ std::string page_json(const BoardSummary& board, const BoardPage& page, std::spa
   json.list("messages", messages_of(board, page, changes), SIZE_MAX, [&](const Message& message) {
     json.text("kind", message.kind).text("text", message.text);
     if (message.net) json.text("net", *message.net);
-    if (!message.source.empty()) json.text("source", message.source);
   });
   write_notes(json, notes_of(board, page));
   write_nets(json, board, page, changes);

@@ -83,8 +83,7 @@ class BoardView {
   messageItem(message) {
     const net = this.nets.find((candidate) => candidate.name === message.net);
     const text = net ? element("button", { onclick: () => this.select(net) }, message.text) : message.text;
-    const source = message.source ? element("pre", {}, message.source) : "";
-    return element("li", { className: message.kind }, text, source);
+    return element("li", { className: message.kind }, text);
   }
 
   filter() {

@@ -60,7 +60,6 @@ interface Message {
   kind: string;
   text: string;
   net?: string;
-  source?: string;
 }
 
 interface BoardPage {
