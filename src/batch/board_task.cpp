@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "batch/files.hpp"
 #include "batch/solve.hpp"
 #include "batch/stored_run.hpp"
@@ -21,6 +23,11 @@ std::uint64_t text_memory(const BoardResult& result, PathStyle style) {
   constexpr std::uint64_t copies = 2;
   const std::string longest = fmt::format("[{},{},{}]", result.rows, result.cols, result.layers);
   return copies * longest.size() * result.figures().length;
+}
+
+bool is_same_failure(const Failure& one, const Failure& other) {
+  return one.kind == other.kind && one.net == other.net && one.message == other.message &&
+         one.place.line == other.place.line && one.place.column == other.place.column;
 }
 
 class BoardTask {
@@ -65,12 +72,12 @@ class BoardTask {
     if (design.pcb() && is_missing(folder.session(id_))) return false;
     if (run_.options.svg && is_missing(folder.picture(id_))) return false;
 
-    const bool had_passed = stored->result.passed();
+    const std::vector<Failure> old_failures = std::move(stored->result.failures);
     board_ = {std::move(stored->result), true};
     give_verdict(design);
-    if (had_passed && board_.result.passed()) return true;
+    if (std::ranges::equal(old_failures, board_.result.failures, is_same_failure)) return true;
+    board_.result.routing = read_result(stored->json).result.routing;
     render();
-    if (files_->json == stored->json) files_.reset();
     return true;
   }
 

@@ -40,7 +40,7 @@ StoredRun read_stored_run(const ResultFolder& folder) {
 std::optional<ResultFile> read_result_file(const ResultFolder& folder, const std::string& id) {
   try {
     std::string json = read_file(folder.result(id), no_size_limit);
-    BoardResult result = read_result(json).result;
+    BoardResult result = read_result_without_paths(json).result;
     if (result.id != written_id(id)) return std::nullopt;
     return ResultFile{std::move(json), std::move(result)};
   } catch (const InputError&) {

@@ -21,7 +21,7 @@ StoredRun read_stored_run(const ResultFolder& folder);
 
 struct ResultFile {
   std::string json;
-  BoardResult result;
+  BoardResult result;  // Without paths.
 };
 
 // Nothing unless the folder has a whole result of the board with this id.

@@ -27,4 +27,7 @@ struct StoredResult {
 // Takes any bytes. Throws InputError unless they are a whole result of a known format version.
 StoredResult read_result(std::string_view json);
 
+// The same with empty `paths`, which on a large board is many times as fast.
+StoredResult read_result_without_paths(std::string_view json);
+
 }  // namespace wb

@@ -259,4 +259,26 @@ StoredResult read_result(std::string_view json) {
   return stored;
 }
 
+StoredResult read_result_without_paths(std::string_view json) {
+  // As `write_result` puts it: last in its net. No string can hold this, since quotes in one are escaped.
+  constexpr std::string_view key = "\"paths\": ";
+  const auto is_positions = [](std::string_view text) {
+    unsigned char strange = 0;  // No early exit, so that the loop is vectorised.
+    for (const char byte : text)
+      strange |=
+          (byte != ' ') & (byte != ',') & (byte != '[') & (byte != ']') & ((byte < '0') | (byte > '9'));
+    return strange == 0;
+  };
+  std::string rest;
+  for (std::size_t at = json.find(key); at != std::string_view::npos; at = json.find(key)) {
+    rest += json.substr(0, at + key.size());
+    json.remove_prefix(at + key.size());
+    const std::string_view paths = json.substr(0, json.find('}'));
+    if (!is_positions(paths)) break;
+    rest += "[]";
+    json.remove_prefix(paths.size());
+  }
+  return read_result(rest += json);
+}
+
 }  // namespace wb

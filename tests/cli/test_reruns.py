@@ -43,15 +43,17 @@ class Resume(CliTest):
 
     def test_errors_and_damaged_results_are_not_reused(self):
         self.write("boards/bad.yaml", MISSPELT)
-        for name in "abc":
+        for name in "abcd":
             self.write(f"boards/{name}.yaml", FIVE_BY_SIX)
         self.resume(code=3)
         self.write("out/a.yaml.json", self.text("out/a.yaml.json")[:-9])
         self.write("out/b.yaml.json", self.text("out/c.yaml.json"))
+        self.write("out/d.yaml.json", self.text("out/d.yaml.json").replace("[4,2]", "\0" * 5))
         self.assertEqual(self.resume(code=3), 1)
 
     def test_verdicts_are_judged_afresh(self):
-        self.write("boards/a.yaml", WALLED_OFF)
+        nets = """[{name: '"paths": [1]}', pins: [[1, 1], [1, 2]]}, {pins: [[1, 4], [1, 3]]}]"""
+        self.write("boards/a.yaml", f"map: ['..#.']\nnets: {nets}\n")
         self.wirebatch("run", "boards", "--out", "base", code=1)
         self.resume(code=1)
         self.assertEqual(self.resume("--baseline", "base", code=0), 1)
