@@ -153,6 +153,14 @@ class Report(CliTest):
         self.assertEqual(rows[1]["change"]["kind"], "tolerated_cost")
         self.assertNotIn("baselinePicture", pages["a.yaml"])
 
+    def test_a_run_that_replaces_its_baseline_still_shows_what_changed(self):
+        self.wirebatch("run", "boards", "--out", "out")
+        self.write("boards/a.yaml", FIVE_BY_SIX.replace("[5, 1]", "[4, 3]"))
+        self.wirebatch("run", "boards", "--out", "out", "--baseline", "out", "--report", code=1)
+        rows, pages = self.read("out")
+        self.assertEqual(rows[0]["change"]["kind"], "higher_cost")
+        self.assertNotIn("baselinePicture", pages["a.yaml"])
+
     def test_results_without_paths_still_have_pictures(self):
         self.wirebatch("run", "boards", "--out", "out", "--paths", "none", "--report")
         page = self.read("out")[1]["a.yaml"]
