@@ -16,7 +16,7 @@ inline constexpr int no_net = -1;
 inline constexpr int no_via = -1;
 
 // What a via adds to a net's cost, as a length of track.
-inline constexpr Nanometres pcb_via_cost = 2'000'000;
+inline constexpr Nanometres pcb_via_cost = 4'000'000;
 
 struct PcbLayer {
   std::string name;

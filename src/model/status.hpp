@@ -16,7 +16,7 @@ enum class Reason {
   congestion,
   time_limit,
   interrupted,
-  design_rule,  // On a PCB: the wire that was found failed the exact check.
+  design_rule,  // On a PCB: no wire was found that keeps the rules, even with the board to itself.
 };
 
 std::string_view name_of(Status status);

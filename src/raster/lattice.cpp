@@ -1,5 +1,4 @@
 #include "raster/lattice.hpp"
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -45,7 +44,7 @@ int Lattice::level_of(int layer) const {
 }
 
 std::vector<Lattice> lattices_for(const Pcb& pcb, std::size_t profile_count) {
-  const std::size_t quick_nodes = TUNE(QUICK, 400'000);
+  constexpr std::size_t quick_nodes = 400'000;  // A lattice this small is tried in place of coarser ones.
   const std::size_t most_nodes = 36'000'000 / (1 + profile_count);  // About 700 MB.
   const Nanometres track_pitch = usual_track_pitch(pcb);
   const Nanometres finest = std::max<Nanometres>(longest_reach(pcb) / 40, 5000);
@@ -53,7 +52,6 @@ std::vector<Lattice> lattices_for(const Pcb& pcb, std::size_t profile_count) {
   // With a whole number of steps from track to track, a bundle of them wastes no room.
   std::vector<Lattice> lattices;
   for (const int steps_per_track : {2, 3, 4, 6, 8}) {
-    if (steps_per_track < TUNE(K0, 0) || steps_per_track > TUNE(K1, 8)) continue;
     const Nanometres pitch = pcb.resolution.rounded_up((track_pitch + steps_per_track - 1) / steps_per_track);
     if (pitch < finest) break;
     const Lattice lattice = lattice_with_pitch(pcb, pitch);

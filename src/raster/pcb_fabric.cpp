@@ -1,7 +1,6 @@
 #include "raster/pcb_fabric.hpp"
 
 #include <bit>
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -54,12 +53,14 @@ class PcbFabric::Graph {
   }
 
   template <typename Visit>
-  void for_each_move(Node node, const Position& at, Heading heading, const Span& window, Visit visit) const {
+  void for_each_move(const Foothold& from, const Span& window, Visit visit) const {
     const auto move = [&](Node next, const Position& there, Heading onward, Cost cost)
         __attribute__((always_inline)) {
       const Slot slot = first_slot_ + next;
-      if (fabric_.room_[slot].admits(net_)) visit(next, there, onward, cost + tolls_.at(slot));
+      visit(next, there, onward,
+            [&] { return fabric_.room_[slot].admits(net_) ? cost + tolls_.at(slot) : barred; });
     };
+    const auto& [node, at, heading, may_turn] = from;
     if (fabric_.is_stub(node)) return move(fabric_.stub(node).node, at, fabric_.stub_move(node).heading, 0);
     if (at.layer == via_level_) {
       for (std::uint64_t levels = via_levels_; levels != 0; levels &= levels - 1) {
@@ -93,7 +94,7 @@ class PcbFabric::Graph {
   [[gnu::noinline]] void enter_stubs(Node node, const Position& at, Visit visit) const {
     for (const Node stub : fabric_.stubs_at_.at(node)) {
       if (pieces_.is_target(stub))
-        visit(stub, at, no_heading, std::min(barred, fabric_.start_cost(net_, stub, tolls_)));
+        visit(stub, at, no_heading, [&] { return fabric_.start_cost(net_, stub, tolls_); });
     }
   }
 
@@ -117,7 +118,7 @@ PcbFabric::PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop)
       profiles_(survey.profiles),
       lattice_(std::move(lattice)),
       lattice_nodes_(lattice_.node_count()),
-      via_cost_(cost_of_length(pcb_via_cost*TUNE(VIA,1))),
+      via_cost_(cost_of_length(pcb_via_cost)),
       room_(lattice_, profiles_, survey.obstacles, stop),
       terminals_(find_terminals(pcb_, survey.nets, lattice_, profiles_, room_, survey.index, stop)),
       stub_claims_(pcb_, lattice_, profiles_, room_, terminals_.stubs, stop) {

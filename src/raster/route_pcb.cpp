@@ -7,7 +7,6 @@
 #include "raster/pcb_fabric.hpp"
 #include "route/contest.hpp"
 #include "route/obstruction.hpp"
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -16,33 +15,30 @@ namespace {
 struct Attempt {
   Routing routing;
   std::int64_t open = 0;
-  std::int64_t crowded_out = 0;  // Of the open connections, those that the bare board has a way for.
-  std::uint64_t work = 0;
 };
 
-// A crossing costs two vias and is a few track pitches wide. Its toll is spread over the nodes on the way.
-ContestParams contest_params(const PcbFabric& fabric, const Entries& entries, double work,
-                             const RouteOptions& options) {
+// Tolls are for each node, so on any lattice they weigh the same against a length of track.
+ContestParams contest_params(const PcbFabric& fabric, const Entries& entries, const RouteOptions& options) {
   const auto nodes = static_cast<double>(entries.node_count());
-  const auto cells = [&](double millimetres) {
+  const auto steps_in = [&](double millimetres) {
     return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2;
   };
-  const Cost crossing = TUNE(PX, 6) * step_cost;
+  constexpr Cost crossing = 6 * step_cost;
   ContestParams params;
-  params.negotiation = {.first_toll = Cost(TUNE(PT0, 8)),
-                        .toll_growth_percent = int(TUNE(PGROW, 25)),
-                        .last_toll = Cost(TUNE(PT1, 300)),
-                        .per_history = Cost(TUNE(PH, 2)),
-                        .against_grain = Cost(TUNE(PGRAIN, 6)),
-                        .margin = cells(TUNE(PMARGIN, 4)),
-                        .haste = int(TUNE(PHASTE, 4)),
-                        .patience = options.tries(TUNE(PPAT, 40))};
+  params.negotiation = {.first_toll = step_cost / 2,
+                        .last_toll = 20 * step_cost,
+                        .against_grain = 6,
+                        .margin = steps_in(4),
+                        .haste = 4,
+                        .patience = options.tries(60)};
   params.closing = {
-      .margin = cells(6), .haste = 4, .crossing_cost = crossing, .patience = options.tries(TUNE(PCPAT, 30))};
-  params.recovery = {.margin = cells(3), .haste = 1, .crossing_cost = crossing, .patience = options.tries(4)};
-  params.connecting_work = options.work(work);
-  params.recovery_work = options.work(2e6 + TUNE(PRW, 400) * nodes);
-  params.patience = options.tries(TUNE(PAPAT, 1));
+      .margin = steps_in(6), .haste = 4, .crossing_cost = crossing, .patience = options.tries(15)};
+  params.recovery = {
+      .margin = steps_in(3), .haste = 1, .crossing_cost = crossing, .patience = options.tries(6)};
+  params.connecting_work = options.work(10'000 * std::min(nodes, 5000.0) + 1500 * nodes);
+  params.recovery_work = options.work(1000 * std::min(nodes, 15'000.0) + 200 * nodes);
+  params.patience_for_connections = options.tries(2);
+  params.patience_for_cost = options.tries(1);
   return params;
 }
 
@@ -135,22 +131,16 @@ void collect(const PcbSurvey& survey, const PcbFabric& fabric, Layout& layout, A
   }
 }
 
-Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, double work,
-                   const RouteOptions& options) {
+Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, const RouteOptions& options) {
   const PcbFabric fabric(survey, lattice, options.stop);
   TreeBuilder builder(fabric, options.stop);
   Attempt attempt;
   Entries entries = route_alone(survey, fabric, builder, attempt);
-  if (TUNE(V, 0) > 0)
-    fprintf(stderr, "lattice %ld nodes %zu stubs %zu bare open %ld t=%.1f\n", lattice.pitch,
-            lattice.node_count(), fabric.size().nodes - lattice.node_count(), attempt.open, clock() / 1e6);
-  const ContestParams params = contest_params(fabric, entries, work, options);
+  const ContestParams params = contest_params(fabric, entries, options);
   Layout layout(fabric, builder, std::move(entries.jobs), std::move(entries.alone));
   run_contest(layout, params, options.seed);
-  attempt.crowded_out = layout.score().open;
-  attempt.open += attempt.crowded_out;
+  attempt.open += layout.score().open;
   collect(survey, fabric, layout, attempt);
-  attempt.work = layout.work();
   return attempt;
 }
 
@@ -160,12 +150,14 @@ Routing route_pcb(const Pcb& pcb, const RouteOptions& options) {
   const PcbSurvey survey(pcb);
   if (survey.nets.empty()) return {};
   std::optional<Attempt> best;
+  int stalled = 0;
   for (const Lattice& lattice : lattices_for(pcb, survey.profiles.count())) {
-    Attempt attempt = attempt_on(survey, lattice, TUNE(PW, 100e6), options);
+    Attempt attempt = attempt_on(survey, lattice, options);
     const Reason stopped = attempt.routing.stopped;
-    if (!best || attempt.open < best->open) best = std::move(attempt);
+    stalled = !best || attempt.open < best->open ? 0 : stalled + 1;
+    if (stalled == 0) best = std::move(attempt);
     best->routing.stopped = stopped;
-    if (best->open == 0 || stopped != Reason::none) break;
+    if (best->open == 0 || stalled == options.tries(2) || stopped != Reason::none) break;
   }
   finish_wires(pcb, survey.index, best->routing, options.stop);
   return std::move(best->routing);

@@ -60,25 +60,31 @@ struct StubMaker {
     const Point middle = middle_of(pad.shape);
     const double edge = extent(pad.shape, middle, direction);
     const double radius = static_cast<double>(pcb.class_of(net).width) / 2;
-    const std::vector<double> places = by_its_end ? std::vector{edge + 0.2 * radius, edge + 0.4 * radius, edge + 0.6 * radius}
-                                                  : std::vector{0.0, 0.3 * edge, 0.6 * edge, 0.8 * edge, 0.95 * edge};
+    const std::vector<double> places =
+        by_its_end ? std::vector{edge + 0.2 * radius, edge + 0.45 * radius, edge + 0.7 * radius}
+                   : std::vector{0.0, 0.3 * edge, 0.6 * edge, 0.8 * edge, 0.95 * edge};
     for (const double ahead : places) {
       const Point point = pcb.resolution.rounded(direction.from(middle, ahead));
-      const bool joins = depth_in(pad.shape, point) > (by_its_end ? -0.7 * radius : 0);
-      if (joins && outline_contains(pcb, point) && fits({point, direction.from(middle, std::max(ahead, edge))})) return point;
+      const bool joins = depth_in(pad.shape, point) > (by_its_end ? -0.75 * radius : 0);
+      if (joins && outline_contains(pcb, point) &&
+          fits({point, direction.from(middle, std::max(ahead, edge))}))
+        return point;
     }
     return std::nullopt;
   }
 
-  // For each lane beside the axis, the nearest node that can be reached, and one a track's pitch farther:
-  // neighbouring pads can then turn one after the other.
+  // For each lane beside the axis, the nearest node that can be reached and some farther ones. A row of
+  // pads with no room to spare fans out by turning one after the other, so those get many.
   void add_stubs(Direction direction, std::vector<Stub>& stubs) const {
     const std::optional<Point> from = start(direction);
     if (!from) return;
     const auto pitch = static_cast<double>(lattice.pitch);
     const auto track_pitch = static_cast<double>(pcb.class_of(net).width + pcb.class_of(net).clearance);
     const double edge = std::max(0.0, extent(pad.shape, *from, direction));
-    const double farthest = edge + 2 * (track_pitch + pitch);
+    const bool is_hemmed_in =
+        !obstacles.fits(net, pad.layer, {*from, direction.from(*from, edge)}, lattice.pitch / 4);
+    const double farthest = edge + (is_hemmed_in ? 5 : 2) * track_pitch + 2 * pitch;
+    const double spacing = (is_hemmed_in ? 0.3 : 1) * track_pitch;
     const double widest = std::max(pitch, track_pitch / 2);
 
     std::vector<std::pair<double, Position>> candidates;
@@ -96,7 +102,8 @@ struct StubMaker {
     for (const auto& [ahead, at] : candidates) {
       const double aside = direction.aside(*from, lattice.point(at));
       std::vector<double>& lane = taken[std::llround(std::floor(aside / pitch))];
-      if (lane.size() == 2 || (!lane.empty() && ahead < lane.back() + track_pitch * 0.7)) continue;
+      if (lane.size() == (is_hemmed_in ? 16 : 2) || (!lane.empty() && ahead < lane.back() + spacing))
+        continue;
       std::vector<Point> points{*from, pcb.resolution.rounded(direction.from(*from, ahead - std::abs(aside))),
                                 lattice.point(at)};
       points.erase(std::unique(points.begin(), points.end()), points.end());
@@ -142,8 +149,10 @@ Point middle_of(const Shape& shape) {
 std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net,
                             const LayerShape& pad, const std::function<bool(Node)>& is_free) {
   // Fine-pitch pads are often drawn to the very limit of the rules, or past it.
-  for (const auto& [margin, by_its_end] : {std::pair<Nanometres, bool>{safety_margin, false}, {0, false}, {safety_margin, true}}) {
-    std::vector<Stub> stubs = StubMaker{pcb, lattice, obstacles, net, pad, is_free, margin, by_its_end}.all_stubs();
+  for (const auto& [margin, by_its_end] :
+       {std::pair<Nanometres, bool>{safety_margin, false}, {0, false}, {safety_margin, true}}) {
+    std::vector<Stub> stubs =
+        StubMaker{pcb, lattice, obstacles, net, pad, is_free, margin, by_its_end}.all_stubs();
     if (!stubs.empty()) return stubs;
   }
   return {};

@@ -1,7 +1,6 @@
 #include "route/contest.hpp"
 
 #include <map>
-#include "route/tune.hpp"
 
 namespace wb {
 
@@ -41,47 +40,39 @@ std::uint64_t Entries::node_count() const {
 void run_contest(Layout& layout, ContestParams params, std::uint64_t seed) {
   Random random(seed);
   const std::uint64_t start = layout.work();
-  const std::uint64_t connecting_limit = start + params.connecting_work;
+  const auto left_of = [&](std::uint64_t budget) { return budget - std::min(budget, layout.work() - start); };
   std::uint64_t recovery_left = params.recovery_work;
   std::vector<Wire> best;
   Score best_score{std::numeric_limits<std::int64_t>::max(), 0};
-  const auto note = [&](const char* what) {
-    if (TUNE(V, 0) > 0)
-      fprintf(stderr, "%s open %ld cost %ld work %.1fM\n", what, layout.score().open,
-              layout.score().cost / 16, layout.work() / 1e6);
-  };
-  note("alone");
 
-  for (int attempt = 1, stalled = 0; stalled < params.patience; ++attempt) {
-    const std::uint64_t left = connecting_limit - std::min(connecting_limit, layout.work());
-    params.negotiation.work_limit = layout.work() + left * 3 / 4;
-    params.closing.work_limit = layout.work() + left;
+  for (int attempts = 1, stalled = 0;; ++attempts) {
+    params.negotiation.work_limit = layout.work() + left_of(params.connecting_work) / 4 * 3;
+    params.closing.work_limit = start + params.connecting_work;
     negotiate(layout, params.negotiation, random);
-    note("negotiated");
     close_open_connections(layout, params.closing, random);
-    note("closed");
     if (layout.score().open <= best_score.open) {
       // A layout with open connections may yet be beaten, so it gets only part of what is left.
+      const bool is_final = layout.score().open == 0 || left_of(params.connecting_work) == 0;
       const std::uint64_t before = layout.work();
-      const bool last = layout.score().open == 0 || before >= connecting_limit;
-      params.recovery.work_limit = before + (last ? recovery_left : recovery_left / 3);
+      params.recovery.work_limit = before + (is_final ? recovery_left : recovery_left / 3);
       recover_cost(layout, params.recovery, random);
       recovery_left -= std::min(recovery_left, layout.work() - before);
-      note("recovered");
     }
-    ++stalled;
-    if (layout.score() < best_score) {
+    stalled = layout.score() < best_score ? 0 : stalled + 1;
+    if (stalled == 0) {
       best_score = layout.score();
       best = layout.wires();
-      stalled = 0;
     }
-    if (best_score <= Score{0, params.cost_bound}) break;
-    const std::uint64_t another_attempt = (layout.work() - start) / attempt;
-    const std::uint64_t limit = best_score.open > 0 ? connecting_limit : start + params.recovery_work;
-    if (!layout.may_work_until(limit -
-                               std::min(limit, best_score.open > 0 ? another_attempt / 2 : another_attempt)))
-      break;
-    for (int fade = 0; fade < TUNE(RFADE, 8); ++fade) layout.fade_history();
+
+    const bool is_complete = best_score.open == 0;
+    const std::uint64_t one_attempt = (layout.work() - start) / attempts;
+    const bool is_affordable = is_complete ? left_of(params.recovery_work) > one_attempt
+                                           : left_of(params.connecting_work) > one_attempt / 2;
+    const bool is_promising = is_complete
+                                  ? best_score.cost > params.cost_bound && stalled < params.patience_for_cost
+                                  : stalled < params.patience_for_connections;
+    if (!is_affordable || !is_promising || layout.is_stopped()) break;
+    for (int fade = 0; fade < 8; ++fade) layout.fade_history();
   }
   layout.replace_all(std::move(best));
 }

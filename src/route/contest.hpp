@@ -13,7 +13,8 @@ struct ContestParams {
   RipUpParams recovery;
   std::uint64_t connecting_work = 0;  // For all attempts to make every connection.
   std::uint64_t recovery_work = 0;    // For lowering the cost, and for fresh attempts while some is left.
-  int patience = 4;                   // Fresh attempts with no gain before it gives up.
+  int patience_for_connections = 1;   // Fresh attempts with no gain before it gives up.
+  int patience_for_cost = 1;          // The same, once every connection is made.
   Cost cost_bound = 0;                // A complete layout that costs this much cannot be bettered.
 };
 
@@ -28,6 +29,7 @@ struct Entries {
   std::uint64_t node_count() const;
 };
 
+// Each attempt negotiates, closes what is left open, and recovers cost. The layout ends as the best of them.
 void run_contest(Layout& layout, ContestParams params, std::uint64_t seed);
 
 }  // namespace wb

@@ -35,34 +35,39 @@ class GridFabric::Graph {
   }
 
   template <typename Visit>
-  void for_each_move(Node node, const Position& at, Heading heading, const Span& window, Visit visit) const {
+  void for_each_move(const Foothold& from, const Span& window, Visit visit) const {
     const auto move = [&](Node next, const Position& there, Heading onward, Cost cost)
         __attribute__((always_inline)) {
-      const std::uint32_t extra = fabric_.extra_[next];
-      if (extra != 0 && pieces_.part_at[next] == 0) {
-        if (extra == wall) return;
-        cost += extra * step_cost;
-      }
-      visit(next, there, onward, cost + tolls_.at(next));
+      visit(next, there, onward, [&] { return cost + entry_cost(next); });
     };
-    const auto [row, col, layer] = at;
-    for (Heading onward = 0; onward <= heading_bits(); ++onward) {
-      if (layer > window.low.layer) move(node - 1, {row, col, layer - 1}, onward, via_);
-      if (layer < window.high.layer) move(node + 1, {row, col, layer + 1}, onward, via_);
+    const auto [row, col, layer] = from.at;
+    for (Heading onward = 0; from.may_turn && onward <= heading_bits(); ++onward) {
+      if (layer > window.low.layer) move(from.node - 1, {row, col, layer - 1}, onward, via_);
+      if (layer < window.high.layer) move(from.node + 1, {row, col, layer + 1}, onward, via_);
     }
-    const Node next_col = fabric_.layers_;
-    const Node next_row = fabric_.layers_ * fabric_.cols_;
-    const Cost sideways =
-        step_cost + (heading == along_row ? 0 : bend_) + (layer % 2 == 0 ? 0 : against_grain_);
-    const Cost upright =
-        step_cost + (heading == along_col ? 0 : bend_) + (layer % 2 == 0 ? against_grain_ : 0);
-    if (row > window.low.row) move(node - next_row, {row - 1, col, layer}, along_col, upright);
-    if (row < window.high.row) move(node + next_row, {row + 1, col, layer}, along_col, upright);
-    if (col > window.low.col) move(node - next_col, {row, col - 1, layer}, along_row, sideways);
-    if (col < window.high.col) move(node + next_col, {row, col + 1, layer}, along_row, sideways);
+    if (from.may_turn || from.heading == along_col) {
+      const Node stride = fabric_.layers_ * fabric_.cols_;
+      const Cost cost =
+          step_cost + (from.heading == along_col ? 0 : bend_) + (layer % 2 == 0 ? against_grain_ : 0);
+      if (row > window.low.row) move(from.node - stride, {row - 1, col, layer}, along_col, cost);
+      if (row < window.high.row) move(from.node + stride, {row + 1, col, layer}, along_col, cost);
+    }
+    if (from.may_turn || from.heading == along_row) {
+      const Node stride = fabric_.layers_;
+      const Cost cost =
+          step_cost + (from.heading == along_row ? 0 : bend_) + (layer % 2 == 0 ? 0 : against_grain_);
+      if (col > window.low.col) move(from.node - stride, {row, col - 1, layer}, along_row, cost);
+      if (col < window.high.col) move(from.node + stride, {row, col + 1, layer}, along_row, cost);
+    }
   }
 
  private:
+  Cost entry_cost(Node node) const {
+    const std::uint32_t extra = fabric_.extra_[node];
+    if (extra == 0 || pieces_.part_at[node] != 0) return tolls_.at(node);
+    return extra == wall ? barred : extra * step_cost + tolls_.at(node);
+  }
+
   const GridFabric& fabric_;
   Pieces pieces_;
   Tolls tolls_;

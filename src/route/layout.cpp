@@ -45,13 +45,15 @@ void Layout::replace_all(std::vector<Wire> wires) {
   for (int job = 0; job < job_count(); ++job) lay(job, std::move(wires[job]));
 }
 
-int Layout::overlap(int job) const {
-  int count = 0;
+Layout::Overlap Layout::overlap(int job) const {
+  Overlap overlap;
   for (const Branch& branch : wires_[job].branches) {
-    for (const Node node : branch) count += claims_at(job, node) > 1 ? 1 : 0;
+    const auto nodes = std::ranges::count_if(branch, [&](Node node) { return claims_at(job, node) > 1; });
+    overlap.branches += nodes > 0 ? 1 : 0;
+    overlap.nodes += static_cast<int>(nodes);
     builder_.search().add_work(1 + branch.size() / 16);
   }
-  return count;
+  return overlap;
 }
 
 void Layout::drop_claimed_branches(int job, Wire& wire) const {

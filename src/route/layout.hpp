@@ -29,8 +29,12 @@ class Layout {
   void lay(int job, Wire wire);
   void replace_all(std::vector<Wire> wires);
 
-  // How many nodes of the job's laid wire another wire claims.
-  int overlap(int job) const;
+  // How much of the job's laid wire other wires claim.
+  struct Overlap {
+    int branches = 0;
+    int nodes = 0;
+  };
+  Overlap overlap(int job) const;
 
   // Takes out the branches of a lifted wire that another wire claims part of.
   void drop_claimed_branches(int job, Wire& wire) const;
@@ -46,9 +50,8 @@ class Layout {
   Tolls tolls(Cost per_claim, Cost per_history = 0) const { return {demand_.data(), per_claim, per_history}; }
 
   std::uint64_t work() const { return builder_.search().work(); }
-  bool may_work_until(std::uint64_t limit) {
-    return work() < limit && builder_.search().stopped() == Reason::none;
-  }
+  bool is_stopped() { return builder_.search().stopped() != Reason::none; }
+  bool may_work_until(std::uint64_t limit) { return work() < limit && !is_stopped(); }
 
  private:
   int claims_at(int job, Node node) const { return demand_[fabric_.slot(jobs_[job].net, node)].claims; }

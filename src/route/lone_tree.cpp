@@ -113,7 +113,7 @@ LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
                    const RouteOptions& options) {
   LoneTree tree;
   const std::uint64_t start = builder.search().work();
-  builder.connect(job, tree.wire, {.exact = true});
+  builder.connect(job, tree.wire, {.exact = job.terminals.size() <= 3});
   if (tree.wire.branches.empty()) return tree;
   if (tree.wire.open == 0) {
     tree.bound = job.terminals.size() == 2 ? builder.search().path_cost() : geometric_bound(fabric, job);
@@ -125,7 +125,7 @@ LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
     }
   }
   const std::uint64_t first_tree = builder.search().work() - start;
-  const std::uint64_t budget = options.work(attempts * static_cast<double>(8 * first_tree + 20'000));
+  const std::uint64_t budget = options.work(attempts * static_cast<double>(2 * first_tree + 20'000));
   improve_tree(builder, job, tree, attempts, builder.search().work() + budget, options.seed + job.net);
   return tree;
 }

@@ -3,18 +3,39 @@
 #include <algorithm>
 #include <numeric>
 #include <queue>
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
 
-std::vector<int> overlapping_jobs(const Layout& layout) {
-  std::vector<int> jobs;
-  for (int job = 0; job < layout.job_count(); ++job) {
-    if (layout.overlap(job) > 0) jobs.push_back(job);
+// History fades now and then, or the whole board would end up as dear as its worst spot.
+constexpr int rounds_between_fades = 48;
+
+// The prices of one round.
+class Market {
+ public:
+  explicit Market(const NegotiationParams& params) : params_(params), per_claim_(params.first_toll) {}
+
+  bool is_deadlocked() const { return deadlocked_rounds_ > 0; }
+
+  // In a deadlock history counts for more and more, and noise breaks ties in new ways.
+  Tolls tolls(const Layout& layout, std::uint32_t noise) const {
+    Tolls tolls =
+        layout.tolls(per_claim_, params_.per_history + std::min<Cost>(deadlocked_rounds_ / 8, step_cost));
+    tolls.against_grain = params_.against_grain;
+    tolls.noise = is_deadlocked() ? noise : 0;
+    return tolls;
   }
-  return jobs;
-}
+
+  void next_round() {
+    if (per_claim_ == params_.last_toll) ++deadlocked_rounds_;
+    per_claim_ = std::min(params_.last_toll, per_claim_ + 1 + per_claim_ * params_.toll_growth_percent / 100);
+  }
+
+ private:
+  const NegotiationParams& params_;
+  Cost per_claim_;
+  Cost deadlocked_rounds_ = 0;
+};
 
 void reroute(Layout& layout, int job, bool whole, const TreeRules& rules) {
   Wire old = layout.lift(job);
@@ -25,17 +46,30 @@ void reroute(Layout& layout, int job, bool whole, const TreeRules& rules) {
   layout.lay(job, wire.open > old.open ? std::move(old) : std::move(wire));
 }
 
-// The wire with the most overlap gives way first, which frees the most others.
+// Raises the history where wires overlap, and returns how many branches do.
+std::int64_t remember_overlaps(Layout& layout) {
+  std::int64_t branches = 0;
+  for (int job = 0; job < layout.job_count(); ++job) {
+    const int overlapping = layout.overlap(job).branches;
+    if (overlapping > 0) layout.remember_overlap(job, layout.wire(job), 1);
+    branches += overlapping;
+  }
+  return branches;
+}
+
+// The wire with the most overlap for each branch that it would lose gives way first.
 void give_up_overlaps(Layout& layout) {
+  const auto harm = [&](int job) {
+    const Layout::Overlap overlap = layout.overlap(job);
+    return overlap.branches == 0 ? 0 : overlap.nodes / overlap.branches;
+  };
   std::priority_queue<std::pair<int, int>> worst;
-  for (const int job : overlapping_jobs(layout)) worst.emplace(layout.overlap(job), job);
-  while (!worst.empty()) {
+  for (int job = 0; job < layout.job_count(); ++job) worst.emplace(harm(job), job);
+  while (!worst.empty() && worst.top().first > 0) {
     const auto [counted, job] = worst.top();
     worst.pop();
-    const int overlap = layout.overlap(job);
-    if (overlap == 0) continue;
-    if (2 * overlap <= counted) {
-      worst.emplace(overlap, job);
+    if (const int now = harm(job); 2 * now <= counted) {
+      worst.emplace(now, job);
       continue;
     }
     Wire wire = layout.lift(job);
@@ -51,46 +85,36 @@ void give_up_overlaps(Layout& layout) {
 void negotiate(Layout& layout, const NegotiationParams& params, Random& random) {
   std::vector<int> order(layout.job_count());
   std::iota(order.begin(), order.end(), 0);
-  std::vector<int> redone(order.size());
+  std::vector<Cost> times_redone(order.size());
   std::vector<Wire> best;
-  std::size_t fewest = order.size() + 1;
-  Cost toll = params.first_toll;
-  int deadlocked = 0;  // Rounds at the last toll.
+  std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
+  Market market(params);
 
-  for (int round = 0, stalled = 0; stalled < params.patience && layout.may_work_until(params.work_limit);
-       ++round) {
-    const Cost per_history = params.per_history + std::min<Cost>(deadlocked / TUNE(HR, 8), TUNE(HM, 16));
+  for (int round = 1, stalled = 0;
+       fewest > 0 && stalled < params.patience && layout.may_work_until(params.work_limit); ++round) {
     random.shuffle(order);
     for (const int job : order) {
       if (!layout.may_work_until(params.work_limit)) break;
-      const bool whole = round < params.rounds_for_all;
-      if (!whole && layout.wire(job).open == 0 && layout.overlap(job) == 0) continue;
-      TreeRules rules{.tolls = layout.tolls(toll, per_history),
-                      .margin = params.margin + params.margin * redone[job]++ / int(TUNE(MGROW, 4)),
-                      .haste = params.haste,
-                      .order = static_cast<std::uint32_t>(random.next())};
-      rules.tolls.against_grain = params.against_grain;
-      if (deadlocked > 0) rules.tolls.noise = rules.order;
-      reroute(layout, job, whole, rules);
+      if (round > 1 && layout.overlap(job).nodes == 0) continue;
+      const auto luck = static_cast<std::uint32_t>(random.next());
+      // A wire that keeps running into others looks farther afield.
+      const Cost margin = std::min<Cost>(params.margin * (4 + times_redone[job]++) / 4, Span::far);
+      reroute(layout, job, round == 1,
+              {.tolls = market.tolls(layout, luck),
+               .margin = static_cast<int>(margin),
+               .haste = params.haste,
+               .order = luck});
     }
-    const std::vector<int> overlapping = overlapping_jobs(layout);
-    if (TUNE(V, 0) > 1)
-      fprintf(stderr, "  round %d toll %ld over %zu cost %ld work %.1fM\n", round, toll, overlapping.size(),
-              layout.score().cost / 16, layout.work() / 1e6);
-    if (overlapping.size() < fewest) {
-      fewest = overlapping.size();
+    const std::int64_t overlapping = remember_overlaps(layout);
+    stalled = overlapping < fewest || !market.is_deadlocked() ? 0 : stalled + 1;
+    if (overlapping < fewest) {
+      fewest = overlapping;
       best = layout.wires();
-      stalled = 0;
-    } else if (toll == params.last_toll) {
-      ++stalled;
     }
-    if (overlapping.empty()) break;
-    for (const int job : overlapping) layout.remember_overlap(job, layout.wire(job), 1);
-    if (round % int(TUNE(FADE, 48)) == TUNE(FADE, 48) - 1) layout.fade_history();
-    if (toll == params.last_toll) ++deadlocked;
-    toll = std::min(params.last_toll, toll + 1 + toll * params.toll_growth_percent / 100);
+    if (round % rounds_between_fades == 0) layout.fade_history();
+    market.next_round();
   }
-  if (fewest > 0 && !best.empty()) layout.replace_all(std::move(best));
+  if (!best.empty()) layout.replace_all(std::move(best));
   give_up_overlaps(layout);
 }
 

@@ -13,15 +13,15 @@ struct NegotiationParams {
   int toll_growth_percent = 25;  // Each round. The same trade.
   Cost last_toll =
       64 * step_cost;  // From here on only history grows, so wires keep trying each other's places.
-  Cost per_history = 4;
+  Cost per_history = 2;
   Cost against_grain = 4;  // Leaves lanes for crossing wires, at the price of vias.
-  int rounds_for_all = 1;  // Rounds that redo every wire, and not only the branches that overlap.
   int margin = 12;
   int haste = 2;
-  int patience = 40;  // Rounds with no fewer overlapping wires before it gives up.
+  int patience = 40;  // Rounds with no fewer overlapping branches before it gives up.
   std::uint64_t work_limit = 0;
 };
 
+// The first round redoes every wire, later ones only the branches that overlap.
 // Leaves no overlap: where it could not be resolved, connections are left open.
 void negotiate(Layout& layout, const NegotiationParams& params, Random& random);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -80,10 +79,10 @@ void fill_in(Layout& layout, int job, Wire wire, TreeRules rules, int widenings)
 }
 
 // Forces one more connection of the job through. Its victims may push in their turn, a few times.
-void try_to_connect(Layout& layout, int first, const RipUpParams& params, Random& random) {
-  Trial trial(layout);
+void push_through(Layout& layout, Trial& trial, int first, const RipUpParams& params, Random& random) {
+  constexpr int most_pushes = 4;
   std::deque<int> waiting{first};
-  for (int pushes = 1 + random.below(int(TUNE(PUSHES, 4))); !waiting.empty(); waiting.pop_front()) {
+  for (int pushes = 1 + random.below(most_pushes); !waiting.empty(); waiting.pop_front()) {
     const int job = waiting.front();
     if (layout.wire(job).open == 0) continue;
     Wire wire = trial.lift(job);
@@ -92,7 +91,7 @@ void try_to_connect(Layout& layout, int first, const RipUpParams& params, Random
       continue;
     }
     TreeRules rules = rules_for(layout, params, random, params.crossing_cost << random.below(4));
-    rules.tolls.per_history = TUNE(RH, 4);
+    rules.tolls.per_history = step_cost / 4;
     rules.tolls.noise = random.below(2) == 0 ? 0 : rules.order;
     rules.widenings = 99;
     rules.most_joins = 1;
@@ -104,12 +103,18 @@ void try_to_connect(Layout& layout, int first, const RipUpParams& params, Random
     waiting.insert(waiting.end(), victims.begin(), victims.end());
     if (layout.wire(job).open > 0) waiting.push_back(job);
   }
-  if (layout.score().open > trial.before().open) trial.undo();
+}
+
+// Leaves another connection open in the place of one of the job's, if that is cheaper.
+void try_to_swap(Layout& layout, int job, const RipUpParams& params, Random& random) {
+  Trial trial(layout);
+  push_through(layout, trial, job, params, random);
+  if (layout.score() > trial.before()) trial.undo();
 }
 
 // Reroutes a branch of the job as if other wires were cheap to cross, then mends those that it crossed.
 void try_to_shorten(Layout& layout, int job, const RipUpParams& params, Random& random) {
-  const std::size_t most_victims = TUNE(VICTIMS, 4);
+  constexpr std::size_t most_victims = 4;
   Trial trial(layout);
   Wire wire = trial.lift(job);
   const Score old = score_of(wire);
@@ -117,9 +122,8 @@ void try_to_shorten(Layout& layout, int job, const RipUpParams& params, Random& 
     wire.branches.erase(wire.branches.begin() + random.below(std::ssize(wire.branches)));
   }
   layout.builder().tidy(layout.job(job), wire);
-  TreeRules rules =
-      rules_for(layout, params, random, 1 + (params.crossing_cost >> random.below(int(TUNE(SHIFTS, 4)))));
-  rules.limit = old.cost - wire.cost + rules.tolls.per_claim * TUNE(SLACK, 1);
+  TreeRules rules = rules_for(layout, params, random, 1 + (params.crossing_cost >> random.below(4)));
+  rules.limit = old.cost - wire.cost + rules.tolls.per_claim;
   layout.builder().connect(layout.job(job), wire, rules);
   std::vector<int> victims = layout.jobs_in_the_way(job, wire);
   if (score_of(wire) > old || victims.size() > most_victims) return trial.undo();
@@ -149,7 +153,7 @@ void close_open_connections(Layout& layout, const RipUpParams& params, Random& r
   const auto is_open = [&](int job) { return layout.wire(job).open > 0; };
   // Whatever the budget, a connection with a free way is not left open.
   for (const int job : shuffled_jobs(layout, random, is_open)) {
-    if (!layout.may_work_until(std::numeric_limits<std::uint64_t>::max())) return;
+    if (layout.is_stopped()) return;
     const bool in_budget = layout.may_work_until(params.work_limit);
     fill_in(layout, job, layout.lift(job), rules_for(layout, params, random, barred), in_budget ? 99 : 0);
   }
@@ -157,7 +161,10 @@ void close_open_connections(Layout& layout, const RipUpParams& params, Random& r
     const std::int64_t open = layout.score().open;
     for (const int job : shuffled_jobs(layout, random, is_open)) {
       if (!layout.may_work_until(params.work_limit)) return;
-      try_to_connect(layout, job, params, random);
+      // Steps that gain nothing are kept too, whatever they cost: they lead to layouts where one does.
+      Trial trial(layout);
+      push_through(layout, trial, job, params, random);
+      if (layout.score().open > trial.before().open) trial.undo();
     }
     if (stalled % 16 == 15) layout.fade_history();
     if (layout.score().open < open) stalled = 0;
@@ -167,7 +174,7 @@ void close_open_connections(Layout& layout, const RipUpParams& params, Random& r
 void recover_cost(Layout& layout, const RipUpParams& params, Random& random) {
   const auto may_gain = [&](int job) {
     const Wire& wire = layout.wire(job);
-    return !wire.branches.empty() && (wire.cost > layout.cost_alone(job) || wire.open > 0);
+    return wire.cost > layout.cost_alone(job) || wire.open > 0;
   };
   for (int pass = 0, stalled = 0; stalled < params.patience; ++pass) {
     const Score before = layout.score();
@@ -175,14 +182,14 @@ void recover_cost(Layout& layout, const RipUpParams& params, Random& random) {
     if (jobs.empty()) return;
     for (const int job : jobs) {
       if (!layout.may_work_until(params.work_limit)) return;
-      if (pass < TUNE(ALONE, 2) || pass % 8 == 0) {
+      if (pass == 1 || pass % 8 == 0) {
         shorten_alone(layout, job, params, random);
+      } else if (layout.wire(job).open > 0 && pass % 2 == 0) {
+        try_to_swap(layout, job, params, random);
       } else {
         try_to_shorten(layout, job, params, random);
       }
     }
-    if (TUNE(V, 0) > 1)
-      fprintf(stderr, "  pass %d cost %ld work %.1fM\n", pass, layout.score().cost / 16, layout.work() / 1e6);
     const bool gained =
         layout.score().open < before.open || layout.score().cost < before.cost - before.cost / 5000;
     stalled = gained ? 0 : stalled + 1;

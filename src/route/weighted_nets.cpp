@@ -8,7 +8,6 @@
 #include "route/grid_jobs.hpp"
 #include "route/grid_result.hpp"
 #include "route/lone_tree.hpp"
-#include "route/tune.hpp"
 
 namespace wb {
 namespace {
@@ -70,23 +69,20 @@ ContestParams contest_params(const Board& board, const Entries& entries, const R
   const auto nodes = static_cast<double>(entries.node_count());
   const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
   ContestParams params;
-  params.negotiation = {.first_toll = Cost(crossing * TUNE(T0, 0.05)) + 1,
-                        .toll_growth_percent = int(TUNE(GROW, 25)),
-                        .last_toll = Cost(crossing * TUNE(T1, 1.5)),
-                        .per_history = Cost(TUNE(H, 2)),
-                        .against_grain = board.costs.bend > 0 ? 0 : Cost(TUNE(GRAIN, 4)),
-                        .rounds_for_all = int(TUNE(ALL, 1)),
-                        .margin = int(TUNE(MARGIN, 10)),
-                        .haste = int(TUNE(HASTE, 2)),
-                        .patience = options.tries(TUNE(PAT, 400))};
-  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(TUNE(CPAT, 200))};
-  params.recovery = {.margin = int(TUNE(RMARGIN, 8)),
-                     .haste = int(TUNE(RHASTE, 0)),
-                     .crossing_cost = Cost(crossing * TUNE(RC, 1)),
-                     .patience = options.tries(TUNE(RPAT, 12))};
-  params.connecting_work = options.work(TUNE(CW0, 5e6) + TUNE(CW, 3000) * nodes);
-  params.recovery_work = options.work(TUNE(RW0, 1.5e6) + TUNE(RW, 150) * nodes);
-  params.patience = options.tries(TUNE(APAT, 6));
+  // A dear bend keeps wires in lanes by itself.
+  params.negotiation = {.first_toll = crossing / 20 + 1,
+                        .last_toll = crossing * 3 / 2,
+                        .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
+                        .margin = 10,
+                        .haste = 2,
+                        .patience = options.tries(400)};
+  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(200)};
+  params.recovery = {.margin = 8, .haste = 1, .crossing_cost = crossing, .patience = options.tries(12)};
+  // Small boards are cheap, and the hardest for their size, so their first nodes get more.
+  params.connecting_work = options.work(20'000 * std::min(nodes, 400.0) + 3000 * nodes);
+  params.recovery_work = options.work(5000 * std::min(nodes, 300.0) + 100 * nodes);
+  params.patience_for_connections = options.tries(30);
+  params.patience_for_cost = options.tries(6);
   return params;
 }
 

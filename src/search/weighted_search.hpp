@@ -27,6 +27,14 @@ struct Source {
   Cost cost = 0;
 };
 
+// Where a path stands.
+struct Foothold {
+  Node node = 0;
+  Position at;
+  Heading heading = no_heading;
+  bool may_turn = true;  // If false, only the way straight on needs to be tried.
+};
+
 struct SearchQuery {
   std::span<const Source> sources;
   std::span<const Span> aims;  // Where the targets are. The path is a cheapest one if they cover them all.
@@ -41,7 +49,7 @@ struct SearchQuery {
 // A Graph has:
 //   heading_bits()  1 if a node has a state for each of headings 0 and 1, which makes bend costs exact; else
 //   0 position(node) estimate(position, heading, aim)  at most the cost from there to the aim is_target(node)
-//   for_each_move(node, position, heading, window, visit)  calls visit(node, position, heading, cost)
+//   for_each_move(from, window, visit)  calls visit(node, position, heading, function that gives the cost)
 class WeightedSearch {
  public:
   static constexpr std::size_t bytes_per_state = 16;
@@ -73,11 +81,16 @@ class WeightedSearch {
         trace(state);
         return true;
       }
-      graph.for_each_move(
-          node, graph.position(node), label.heading, query.window,
-          [&, so_far = label.cost](Node next, const Position& there, Heading heading, Cost step) {
-            reach(graph, query, next << bits | (heading & bits), there, heading, so_far + step, state);
-          });
+      // Whatever turn this state could take, its twin has then taken for no more.
+      const Label& twin = labels_[state ^ bits];
+      const bool may_turn = bits == 0 || twin.search != search_ || !twin.settled || twin.cost > label.cost;
+      const auto visit = [&, so_far = label.cost ](Node next, const Position& there, Heading heading,
+                                                   auto move_cost) __attribute__((always_inline)) {
+        const State onward = next << bits | (heading & bits);
+        if (labels_[onward].search == search_ && labels_[onward].settled) return;
+        reach(graph, query, onward, there, heading, so_far + move_cost(), state);
+      };
+      graph.for_each_move({node, graph.position(node), label.heading, may_turn}, query.window, visit);
     }
     return false;
   }
@@ -131,9 +144,10 @@ class WeightedSearch {
   [[gnu::always_inline]] void reach(const Graph& graph, const SearchQuery& query, State state,
                                     const Position& at, Heading heading, Cost cost, State parent) {
     Label& label = labels_[state];
-    if (label.search == search_ && (label.cost <= cost || label.settled)) return;
-    Cost ahead = query.aims.empty() ? 0 : no_limit;
-    for (const Span& aim : query.aims) ahead = std::min(ahead, graph.estimate(at, heading, aim));
+    if (label.search == search_ && label.cost <= cost) return;
+    Cost ahead = query.aims.empty() ? 0 : graph.estimate(at, heading, query.aims.front());
+    for (std::size_t aim = 1; aim < query.aims.size(); ++aim)
+      ahead = std::min(ahead, graph.estimate(at, heading, query.aims[aim]));
     if (cost + ahead >= query.limit) return;
     label = {cost, parent, search_, heading, 0};
     queue_.push(cost + ahead + (ahead * query.haste >> 4), state);
