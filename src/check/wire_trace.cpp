@@ -94,8 +94,8 @@ void WireTracer::mark_path(const Path& path) {
 
 void WireTracer::settle_joints() {
   std::ranges::sort(joints_, {}, &Joint::cell);
-  const auto repeats = std::ranges::unique(joints_, {}, &Joint::cell);
-  joints_.erase(repeats.begin(), repeats.end());
+  const auto same_cell = [](const Joint& first, const Joint& second) { return first.cell == second.cell; };
+  joints_.erase(std::unique(joints_.begin(), joints_.end(), same_cell), joints_.end());
   for (const Joint& joint : joints_) marks_[joint.cell >> 6] &= ~mark_of(joint.cell);
   pieces_ = DisjointSets(joints_.size());
 }

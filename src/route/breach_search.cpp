@@ -95,8 +95,8 @@ std::uint64_t BreachSearch::memory(const Board& board) {
          2 * longest_entered_list(board) * sizeof(std::uint32_t) + 2 * frontier * sizeof(std::uint64_t);
 }
 
-BreachSearch::Outcome BreachSearch::search(const Position& from, const Position& to, Crossable crossable,
-                                           std::int64_t limit) {
+[[gnu::flatten]] BreachSearch::Outcome BreachSearch::search(const Position& from, const Position& to,
+                                                            Crossable crossable, std::int64_t limit) {
   forget_ways();
   crossable_ = crossable;
   goal_ = to;
