@@ -11,15 +11,10 @@ if(NOT TARGET yaml-cpp::yaml-cpp) # 0.7 exports the bare name
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-# A module is a folder. It may include only the modules that it is linked to here, and theirs.
+# A module is a folder. docs/architecture.md says which may use which.
 function(wirebatch_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  if(NOT sources)
-    add_library(wb_${name} INTERFACE)
-    target_link_libraries(wb_${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(wb_${name} STATIC ${sources})
   target_include_directories(wb_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(wb_${name} PUBLIC ${ARGN})
@@ -54,8 +49,6 @@ set_target_properties(wb_api PROPERTIES OUTPUT_NAME wirebatch EXPORT_NAME wireba
 set_target_properties(wb_model wb_geometry wb_search wb_route wb_check
                       PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
-  add_executable(wirebatch cli/main.cpp)
-  target_link_libraries(wirebatch PRIVATE wb_cli)
-  install(TARGETS wirebatch)
-endif()
+add_executable(wirebatch cli/main.cpp)
+target_link_libraries(wirebatch PRIVATE wb_cli)
+install(TARGETS wirebatch)

@@ -6,7 +6,6 @@ namespace wb {
 namespace {
 
 constexpr std::size_t most_aims = 4;
-constexpr std::size_t most_sources_measured = 64;
 
 struct Candidate {
   Cost distance;

@@ -8,6 +8,9 @@
 
 namespace wb {
 
+// More boxes of sources than this are merged before distances are measured.
+inline constexpr std::size_t most_sources_measured = 32;
+
 // Appends a few boxes that cover a branch or a terminal closely.
 void cover_nodes(const Fabric& fabric, const std::vector<Node>& nodes, std::vector<Span>& boxes);
 

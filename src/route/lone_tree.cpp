@@ -125,7 +125,7 @@ LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
     }
   }
   const std::uint64_t first_tree = builder.search().work() - start;
-  const std::uint64_t budget = options.work(attempts * static_cast<double>(2 * first_tree + 20'000));
+  const std::uint64_t budget = options.work(attempts * static_cast<double>(2 * first_tree + 40'000));
   improve_tree(builder, job, tree, attempts, builder.search().work() + budget, options.seed + job.net);
   return tree;
 }

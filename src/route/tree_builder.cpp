@@ -10,7 +10,10 @@ namespace wb {
 namespace {
 
 // With more pieces than this the nearest is close by, and a blind search is cheaper than choosing aims.
-constexpr int most_pieces_aimed_at = 128;
+constexpr int most_pieces_aimed_at = 64;
+
+// Tidying and measuring a part takes about as long as visiting this many nodes.
+constexpr std::uint64_t work_per_part = 16;
 
 std::vector<Node> forks_of(const Wire& wire) {
   std::vector<Node> ends;
@@ -61,40 +64,45 @@ std::vector<Node> TreeBuilder::flood(int net, const SearchQuery& query) {
 bool TreeBuilder::improve(const Job& job, Wire& wire, TreeRules rules, std::uint64_t work_limit) {
   const Score before = score_of(wire);
   const auto may_go_on = [&] { return search_.work() < work_limit && search_.stopped() == Reason::none; };
-  std::vector<std::pair<Node, Node>> branch_ends;
-  for (const Branch& branch : wire.branches) branch_ends.emplace_back(branch.front(), branch.back());
-  for (const auto& ends : branch_ends) {
-    if (!may_go_on()) break;
-    exchange(
-        job, wire, [&](const Branch& branch) { return std::pair(branch.front(), branch.back()) == ends; },
-        rules);
-  }
-  for (const Node fork : forks_of(wire)) {
-    if (!may_go_on()) break;
-    rules.order += fork | 1;
-    exchange(
-        job, wire, [&](const Branch& branch) { return branch.front() == fork || branch.back() == fork; },
-        rules);
-  }
+  // An exchange takes time for the whole tree, so a large tree has scattered branches taken out together.
+  constexpr std::size_t most_exchanges = 40;
+  const auto for_each_group = [&](const auto& items, const auto& goes_with) {
+    const std::size_t groups = std::min(items.size(), most_exchanges);
+    for (std::size_t group = 0; group < groups && may_go_on(); ++group) {
+      std::decay_t<decltype(items)> chosen;
+      for (std::size_t index = group; index < items.size(); index += groups) chosen.push_back(items[index]);
+      rules.order = rules.order * 69069 + 1;
+      exchange(
+          job, wire, [&](const Branch& branch) { return goes_with(chosen, branch); }, rules);
+    }
+  };
+  std::vector<std::pair<Node, Node>> ends;
+  for (const Branch& branch : wire.branches) ends.emplace_back(branch.front(), branch.back());
+  std::ranges::sort(ends);
+  for_each_group(ends, [](const auto& chosen, const Branch& branch) {
+    return std::ranges::binary_search(chosen, std::pair(branch.front(), branch.back()));
+  });
+  for_each_group(forks_of(wire), [](const auto& chosen, const Branch& branch) {
+    return std::ranges::binary_search(chosen, branch.front()) ||
+           std::ranges::binary_search(chosen, branch.back());
+  });
   return score_of(wire) < before;
 }
 
-bool TreeBuilder::exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes,
+void TreeBuilder::exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes,
                            TreeRules rules) {
   Wire rebuilt;
   for (const Branch& branch : wire.branches) {
     if (!goes(branch)) rebuilt.branches.push_back(branch);
   }
-  if (rebuilt.branches.size() == wire.branches.size()) return false;
+  if (rebuilt.branches.size() == wire.branches.size()) return;
   take_up(job, rebuilt);
   rules.limit = wire.cost - fabric_.cost(job.net, rebuilt.branches, pieces(0));
   // An equal branch elsewhere is worth having on a tree: it may bring another branch closer.
   if (job.terminals.size() > 2) ++rules.limit;
   join_pieces(rules);
   put_down();
-  if (score_of(rebuilt) > score_of(wire)) return false;
-  wire = std::move(rebuilt);
-  return true;
+  if (score_of(rebuilt) <= score_of(wire)) wire = std::move(rebuilt);
 }
 
 void TreeBuilder::take_up(const Job& job, Wire& wire) {
@@ -130,7 +138,7 @@ void TreeBuilder::add_part(const std::vector<Node>& nodes) {
   const int part = static_cast<int>(parts_.size());
   parts_.push_back({.next = part, .size = nodes.size()});
   ++piece_count_;
-  search_.add_work(4 + nodes.size() / 4);
+  search_.add_work(work_per_part + nodes.size() / 4);
   for (const Node node : nodes) {
     if (part_at_[node] == 0) {
       part_at_[node] = part + 1;
@@ -229,7 +237,8 @@ Span TreeBuilder::choose_aims(int piece, bool cover_all) {
     const std::span<const Span> boxes = std::span(boxes_).subspan(part.first_box, part.box_count);
     side.insert(side.end(), boxes.begin(), boxes.end());
   }
-  search_.add_work(aims_.size());
+  search_.add_work(aims_.size() *
+                   (1 + std::min<std::size_t>(source_boxes_.size(), most_sources_measured) / 16));
   return aims_.empty() ? extent_ : keep_nearest(aims_, source_boxes_, cover_all);
 }
 

@@ -61,7 +61,7 @@ class TreeBuilder {
   void gather_sources(int piece, const Tolls& tolls);
   Span choose_aims(int piece, bool cover_all);
   Branch found_branch(int piece);
-  bool exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes, TreeRules rules);
+  void exchange(const Job& job, Wire& wire, const std::function<bool(const Branch&)>& goes, TreeRules rules);
 
   const Fabric& fabric_;
   Span extent_;
