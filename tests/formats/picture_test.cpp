@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "formats/lines.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 #include "support/reading.hpp"
@@ -99,6 +100,46 @@ TEST_CASE("pictures packed from the buffer are those that yaml-cpp reads") {
       REQUIRE(picture_of(board, layer) == expected);
     }
   }
+}
+
+// A list of obstacles, most often plain, with one stray piece of YAML in every other one.
+std::string random_obstacles(Random& random) {
+  const bool flow = random.below(2) == 0;
+  const std::string dash = one_of<std::string>(random, {"\n- ", "\n  - ", "\r\n  - "});
+  std::string list = flow ? one_of<std::string>(random, {" [", " [\n  ", "\n  [ "}) : dash;
+  for (int count = 1 + random.below(5); count > 0; --count) {
+    list +=
+        fmt::format("[{},{}{}]", 1 + random.below(4), random.below(2) == 0 ? " " : "", 1 + random.below(4));
+    if (count > 1) list += flow ? one_of<std::string>(random, {", ", ",", ",\n  "}) : dash;
+  }
+  if (flow) list += ']';
+  if (random.below(2) == 0) return list;
+  const auto stray =
+      one_of<std::string>(random, {",",  " ", "\n", "\t", "[",   "]",   ": ", "- ",  "#",  " # c\n",
+                                   "\"", "0", "9",  ".0", "&a ", "!t ", "? ", ", 1", " x", "\n    x"});
+  return list.insert(random.below(list.size() + 1), stray);
+}
+
+TEST_CASE("obstacles taken from the buffer are those that yaml-cpp reads") {
+  Random random(4);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string before = "rows: 4\ncols: 4\n";
+    const std::string after = random_obstacles(random) + "\n" + ends;
+    const std::string text = before + "obstacles:" + after;
+    const std::string message = refusal(text);
+    const std::string unlifted = refusal(before + "obstacleS:" + after);  // Only lower case is lifted.
+    CAPTURE(text, message, unlifted);
+    REQUIRE(std::ranges::equal(message, unlifted, {}, lower_case, lower_case));
+    // yaml-cpp alone refuses some tabs and lone returns.
+    if (message != "accepted" || text.find_first_of("\t\r") != std::string::npos) continue;
+    Picture expected(4, "....");
+    for (const YAML::Node& cell : YAML::Load(text)["obstacles"]) {
+      const auto index = [&](int axis) { return std::stoi(cell[axis].Scalar()) - 1; };
+      expected.at(index(0)).at(index(1)) = '#';
+    }
+    REQUIRE(picture_of(parsed(text)) == expected);
+  }
+  CHECK(parsed("map: SE\ndescription: '\nobstacles:[[1, 2]]'").description == " obstacles:[[1, 2]]");
 }
 
 TEST_CASE("a picture may be written in any style that keeps its rows") {

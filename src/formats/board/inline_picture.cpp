@@ -143,9 +143,10 @@ DrawnPins draw_inline_picture(const yaml::Field& map, bool has_one_row, const Ca
 
 void refuse_lost_rows(const SourceText& source) {
   const std::string_view text = source.text();
-  for (yaml::LiftedBlock block : yaml::find_picture_blocks(text)) {
-    std::string_view rest = lines_after(text, end_in(text, block.rows));
-    refuse_lost_row_after(source, trimmed(take_last_line(block.rows)));
+  for (yaml::Lift lift : yaml::find_lifts(text)) {
+    if (lift.of != yaml::Lift::Of::picture) continue;
+    std::string_view rest = lines_after(text, end_in(text, lift.text));
+    refuse_lost_row_after(source, trimmed(take_last_line(lift.text)));
     const std::string_view under = take_line(rest);
     if (!yaml::is_comment_or_blank(under) && looks_like_row(under) &&
         under.find('\t') == std::string_view::npos && under != "...")

@@ -30,8 +30,12 @@ Style style_of(std::string_view content, std::string_view tag) {
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(const SourceText& source, const ReadHooks& hooks, std::vector<LiftedBlock> lifted)
-      : source_(source), text_(source.text()), lifted_(std::move(lifted)), input_(source, hooks, lifted_) {
+  TreeBuilder(const SourceText& source, const ReadHooks& hooks, std::vector<Lift> lifts)
+      : source_(source),
+        hooks_(hooks),
+        text_(source.text()),
+        lifts_(std::move(lifts)),
+        input_(source, hooks, lifts_) {
     document_.source = &source;
   }
 
@@ -54,8 +58,8 @@ class TreeBuilder : public YAML::EventHandler {
     return std::move(document_);
   }
 
-  // Whether the parser went past a lifted block without finding a block there.
-  bool lifted_wrongly() const { return confirmed_ < lifted_.size() && lifted_[confirmed_].header < reached_; }
+  // Whether the parser came to a lift without confirming it.
+  bool lifted_wrongly() const { return confirmed_ < lifts_.size() && lifts_[confirmed_].mark <= reached_; }
 
  private:
   struct Open {
@@ -93,6 +97,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     Entry& entry = add(tag.ends_with(":null") ? Kind::null : Kind::scalar, mark);
+    if (restore_positions(value)) return;
     const std::size_t content = skip_properties(text_, entry.offset);
     entry.style = style_of(text_.substr(content), tag);
     if (entry.style != Style::tagged) entry.offset = content;
@@ -172,10 +177,47 @@ class TreeBuilder : public YAML::EventHandler {
     entry.size = part.size();
   }
 
+  bool confirms_lift(Lift::Of of, std::size_t offset, std::string_view value) const {
+    return confirmed_ < lifts_.size() && lifts_[confirmed_].of == of && lifts_[confirmed_].mark == offset &&
+           trimmed(value) == Lift::stand_in;
+  }
+
+  // If the scalar just added is the stand-in for positions in the open list, puts them in its place.
+  bool restore_positions(std::string_view value) {
+    if (open_.empty() || parent().kind != Kind::list) return false;
+    const auto of = open_.back().block_indent < 0 ? Lift::Of::flow_positions : Lift::Of::block_positions;
+    if (!confirms_lift(of, document_.entries.back().offset, value)) return false;
+    document_.entries.pop_back();
+    --parent().size;
+    for (std::string_view rest = lifts_[confirmed_++].text; !rest.empty();) {
+      rest.remove_prefix(rest.find('['));
+      const std::string_view position = rest.substr(0, rest.find(']') + 1);
+      rest.remove_prefix(position.size());
+      add_position(position);
+      if (++parent().size % 4096 == 0 && hooks_.while_reading) hooks_.while_reading();
+    }
+    return true;
+  }
+
+  void add_position(std::string_view position) {
+    const auto add_at = [&](Kind kind, std::string_view part) -> Entry& {
+      ++values_;
+      const std::uint32_t offset = start_in(text_, part);
+      return document_.entries.emplace_back(Entry{.kind = kind, .offset = offset});
+    };
+    Entry& list = add_at(Kind::list, position);
+    for (std::string_view rest = position.substr(1, position.size() - 2); !rest.empty(); ++list.size) {
+      const std::size_t comma = std::min(rest.find(','), rest.size());
+      const std::string_view number = trimmed(rest.substr(0, comma));
+      point_at_source(add_at(Kind::scalar, number), number);
+      rest.remove_prefix(std::min(comma + 1, rest.size()));
+    }
+    list.link = document_.entries.size();
+  }
+
   void store_text(Entry& entry, std::string_view value) {
-    if (confirmed_ < lifted_.size() && lifted_[confirmed_].header == entry.offset &&
-        trimmed(value) == LiftedBlock::stand_in) {
-      point_at_source(entry, lifted_[confirmed_++].rows);
+    if (confirms_lift(Lift::Of::picture, entry.offset, value)) {
+      point_at_source(entry, lifts_[confirmed_++].text);
       return;
     }
     const bool quoted = entry.style == Style::quoted;
@@ -194,8 +236,9 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   const SourceText& source_;
+  const ReadHooks& hooks_;
   std::string_view text_;
-  std::vector<LiftedBlock> lifted_;
+  std::vector<Lift> lifts_;
   std::size_t confirmed_ = 0;
   Input input_;
   Document document_;
@@ -223,14 +266,14 @@ Document parse(const SourceText& source, const ReadHooks& hooks) {
   if (hooks.before_allocating && source.text().size() > large_text)
     hooks.before_allocating(estimated_tree_bytes(source.text()));
 
-  TreeBuilder builder(source, hooks, find_picture_blocks(source.text()));
+  TreeBuilder builder(source, hooks, find_lifts(source.text()));
   try {
     Document document = builder.build();
     if (!builder.lifted_wrongly()) return document;
   } catch (const InputError&) {
     if (!builder.lifted_wrongly()) throw;
   }
-  // A "map: |" was part of some other text, such as a description.
+  // What was lifted was part of some other text, such as a description.
   return TreeBuilder(source, hooks, {}).build();
 }
 

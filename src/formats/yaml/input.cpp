@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <optional>
 #include <utility>
 
 #include "formats/lines.hpp"
@@ -14,30 +13,6 @@ namespace wb::yaml {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-// For a line such as "  - map: |-  # top", the view from the '|' on.
-std::optional<std::string_view> block_indicator(std::string_view from_key) {
-  if (!is_keyword(take_word(from_key), "map:")) return std::nullopt;
-  const std::string_view indicator = take_word(from_key);
-  if (indicator != "|" && indicator != "|-" && indicator != "|+") return std::nullopt;
-  return is_comment_or_blank(from_key) ? std::optional(indicator) : std::nullopt;
-}
-
-// Removes from `rest` the lines of a block under a key in `key_column`, and returns them.
-std::string_view take_block(std::string_view& rest, std::size_t key_column) {
-  std::string_view block;
-  std::size_t block_indent = key_column + 1;
-  for (std::string_view ahead = rest; !ahead.empty();) {
-    const std::string_view line = take_line(ahead);
-    const std::size_t indent = indent_of(line);
-    if (trimmed(line).empty()) continue;
-    if (indent < block_indent) break;
-    if (block.empty()) block_indent = indent;
-    block = {block.empty() ? line.begin() + indent : block.begin(), line.end()};
-    rest = ahead;
-  }
-  return block;
-}
 
 // The value of an escape such as \ud83d at the start of the text; otherwise 0.
 unsigned escaped_unit(std::string_view text) {
@@ -62,20 +37,6 @@ std::string_view content_before(std::string_view text, std::size_t offset) {
   return text.substr(0, 0);
 }
 
-std::vector<LiftedBlock> find_picture_blocks(std::string_view text) {
-  std::vector<LiftedBlock> blocks;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    const std::size_t key_column = line.find_first_not_of("- ");
-    if (key_column == npos || lower_case(line[key_column]) != 'm') continue;
-    const auto indicator = block_indicator(line.substr(key_column));
-    if (!indicator) continue;
-    const std::string_view rows = take_block(rest, key_column);
-    if (!rows.empty()) blocks.push_back({start_in(text, *indicator), rows});
-  }
-  return blocks;
-}
-
 std::size_t opening_brace(std::string_view text) {
   bool started = false;
   for (std::string_view rest = text; !rest.empty();) {
@@ -87,16 +48,16 @@ std::size_t opening_brace(std::string_view text) {
   return npos;
 }
 
-Input::Input(const SourceText& source, const ReadHooks& hooks, const std::vector<LiftedBlock>& lifted)
+Input::Input(const SourceText& source, const ReadHooks& hooks, const std::vector<Lift>& lifts)
     : source_(source), hooks_(hooks) {
   const std::string_view text = source.text();
   if (const std::size_t brace = opening_brace(text); brace != npos) {
     replace(0, brace, "--- ");  // After this the braces cannot be a key, so yaml-cpp streams what is in them.
     join_surrogate_pairs();
   } else {
-    for (const LiftedBlock& block : lifted) {
-      mend_lines(start_in(text, block.rows));
-      replace(start_in(text, block.rows), end_in(text, block.rows), std::string(LiftedBlock::stand_in));
+    for (const Lift& lift : lifts) {
+      mend_lines(start_in(text, lift.text));
+      replace(start_in(text, lift.text), end_in(text, lift.text), std::string(Lift::stand_in));
     }
     mend_lines(text.size());
   }

@@ -11,19 +11,9 @@
 
 #include "formats/read_hooks.hpp"
 #include "formats/source_text.hpp"
+#include "formats/yaml/lifts.hpp"
 
 namespace wb::yaml {
-
-// What looks like a `map: |` block. Its rows are kept from yaml-cpp, which would take 100 times as long over
-// them as packing them does. Whether it really is a block is for the parser to confirm.
-struct LiftedBlock {
-  static constexpr std::string_view stand_in = ".";
-
-  std::size_t header = 0;  // The offset of the '|'.
-  std::string_view rows;   // From the first cell to the end of the last row.
-};
-
-std::vector<LiftedBlock> find_picture_blocks(std::string_view text);
 
 bool is_comment_or_blank(std::string_view line);
 
@@ -41,7 +31,7 @@ class Input : public std::streambuf {
   static constexpr std::int64_t held_marks_limit = 4'000'000;
   static constexpr std::int64_t held_depth_limit = 100'000;
 
-  Input(const SourceText& source, const ReadHooks& hooks, const std::vector<LiftedBlock>& lifted);
+  Input(const SourceText& source, const ReadHooks& hooks, const std::vector<Lift>& lifts);
 
   // The offset in the source of a position in this stream.
   std::size_t source_offset(int position) const;
