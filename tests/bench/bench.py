@@ -39,7 +39,7 @@ def against_baseline(table: Table, root: Path, board: str, paths: str, repeats: 
     )
     ratio = baseline.cpu / ours.cpu
     name = board or f"{len(ours.boards)} boards"
-    table.row(name, f"{baseline.cpu:.3f}", f"{ours.cpu:.3f}", f"{ratio:.1f}x")
+    table.row(name, f"{baseline.cpu:.3f}", f"{ours.cpu:.3f}", f"{ratio:.2f}x")
     return ratio
 
 
@@ -64,7 +64,7 @@ def maps(options: Options) -> None:
     with boards(options.folder, generate.maps) as root:
         table = baseline_table("Maps")
         ratios = [against_baseline(table, root, board, "none", options.repeats) for board in boards_in(root)]
-        table.row("geometric mean", "", "", f"{geometric_mean(ratios):.1f}x")
+        table.row("geometric mean", "", "", f"{geometric_mean(ratios):.2f}x")
 
 
 def search(options: Options) -> None:
