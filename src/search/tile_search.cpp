@@ -18,6 +18,15 @@ std::size_t tile_count(int rows, int cols) {
 
 std::size_t queue_size(std::size_t tiles) { return std::bit_ceil(tiles); }
 
+// Of the tile whose first cell this is.
+TileBits free_cells(const BitGrid& blocked, int top, int left) {
+  const TileBits on_board = first_tile_row >> std::max(0, left + tile_side - blocked.cols());
+  TileBits free = 0;
+  for (int row = 0; row < std::min(tile_side, blocked.rows() - top); ++row)
+    free |= (~blocked.row_words(top + row)[left / 64] >> (left % 64) & on_board) << (tile_side * row);
+  return free;
+}
+
 // The cells of a tile from which a heading leads to a row or column of the same tile, and that line itself.
 TileBits up_to(const Heading& heading, const Position& line) {
   const int row = line.row & 7;
@@ -201,28 +210,29 @@ class TileSearch::Query {
 };
 
 TileSearch::TileSearch(const BitGrid& blocked)
-    : rows_(blocked.rows()),
-      cols_(blocked.cols()),
-      stride_(tiles_along(cols_) + 1),
-      tiles_(tile_count(rows_, cols_)),
-      queue_(new int[queue_size(tiles_.size())]),
-      level_tiles_(new int[tiles_.size()]),
-      touched_(new int[tiles_.size()]) {
-  for (int top = 0; top < rows_; top += tile_side) {
-    const int height = std::min(tile_side, rows_ - top);
-    for (int left = 0; left < cols_; left += tile_side) {
-      const TileBits on_board = first_tile_row >> std::max(0, left + tile_side - cols_);
-      TileBits free = 0;
-      for (int row = 0; row < height; ++row)
-        free |= (~blocked.row_words(top + row)[left / 64] >> (left % 64) & on_board) << (tile_side * row);
-      tiles_[tile_index(top, left)] = {.may_be = {free, free}, .col = left / tile_side};
-    }
+    : blocked_(blocked), rows_(blocked.rows()), cols_(blocked.cols()), stride_(tiles_along(cols_) + 1) {
+  const std::size_t count = tile_count(rows_, cols_);
+  tiles_.reserve(count);
+  queue_.reset(new int[queue_size(count)]);
+  level_tiles_.reset(new int[count]);
+  touched_.reset(new int[count]);
+}
+
+// On the largest boards this takes seconds, so it can be stopped and taken up again.
+bool TileSearch::lay_tiles(const Stop& stop) {
+  const auto count = static_cast<int>(tile_count(rows_, cols_));
+  for (auto index = static_cast<int>(tiles_.size()); index < count; ++index) {
+    if (index % steps_between_polls == 0 && stop.requested()) return false;
+    const int col = index % stride_ - 1;
+    const TileBits free = col < 0 ? 0 : free_cells(blocked_, index / stride_ * tile_side, col * tile_side);
+    tiles_.push_back({.may_be = {free, free}, .col = col});
   }
+  return true;
 }
 
 Path TileSearch::find_path(const Position& source, const Position& target, const Stop& stop) {
   steps_ = 0;
-  if (known_apart(source, target)) return {};
+  if (!lay_tiles(stop) || known_apart(source, target)) return {};
   // A lone search has no use for its region, and on a huge board no room for it.
   const bool keeps_region = std::exchange(has_searched_, true) && regions_.size() < most_regions;
   Query query(*this, target, stop);

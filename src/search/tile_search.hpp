@@ -46,8 +46,10 @@ class TileSearch {
 
   int tile_index(int row, int col) const { return (row >> 3) * stride_ + (col >> 3) + 1; }
 
+  bool lay_tiles(const Stop& stop);
   bool known_apart(const Position& first, const Position& second) const;
 
+  const BitGrid& blocked_;
   int rows_;
   int cols_;
   int stride_;

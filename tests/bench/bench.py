@@ -126,17 +126,18 @@ def quality_table(root: Path, references: dict[str, dict[str, str]], run_options
     against = ("ref. connected", "cost / ref.") if references else ()
     table = Table("Routing quality, one thread", "CPU s", "peak MB", *figures, *against)
     runs, cost_ratios = [], []
+    reference_connected = 0
     for board in boards_in(root):
         runs.append(run_wirebatch(root, board, 1, run_options))
         result, reference = runs[-1].boards[0], references.get(board)
         compared = [reference["connected"]] if reference else []
+        reference_connected += int(reference["connected"]) if reference else 0
         if reference and reference["connected"] == result["connected"] and float(reference["cost"]) > 0:
             cost_ratios.append(float(result["cost"]) / float(reference["cost"]))
             compared.append(f"{cost_ratios[-1]:.3f}")
         table.row(board, *usage(runs[-1].cpu, runs[-1].peak_bytes), *map(result.get, figures), *compared)
     totals = [f"{sum(float(run.boards[0][key]) for run in runs):.10g}" for key in figures]
     if cost_ratios:
-        reference_connected = sum(int(row["connected"]) for row in references.values())
         totals += [str(reference_connected), f"{fmean(cost_ratios):.3f}"]
     table.row("all", *usage(sum(run.cpu for run in runs), max(run.peak_bytes for run in runs)), *totals)
 

@@ -185,8 +185,11 @@ TEST_CASE("a tile search stops midway and can be used again") {
   const BitGrid open(4096, 4096);
   TileSearch search(open);
   const std::atomic<bool> interrupted = true;
-  CHECK(search.find_path({0, 0}, {4095, 4095}, {&interrupted}).empty());
-  CHECK(search.find_path({0, 0}, {4095, 4095}, {}) == Path{{0, 0}, {4095, 0}, {4095, 4095}});
+  // First while it lays its tiles, then while it floods them.
+  for (int round = 0; round < 2; ++round) {
+    CHECK(search.find_path({0, 0}, {4095, 4095}, {&interrupted}).empty());
+    CHECK(search.find_path({0, 0}, {4095, 4095}, {}) == Path{{0, 0}, {4095, 0}, {4095, 4095}});
+  }
 }
 
 }  // namespace
