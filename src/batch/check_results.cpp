@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_there(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
 void append(std::vector<Fault>& faults, std::vector<Fault> more) {
   std::ranges::move(more, std::back_inserter(faults));
 }

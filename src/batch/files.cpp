@@ -102,6 +102,11 @@ std::string read_file(const fs::path& path, std::int64_t most_bytes,
   return file.read(file.size());
 }
 
+bool is_there(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::symlink_status(path, ignored).type() != std::filesystem::file_type::not_found;
+}
+
 FileStart peek_file(const fs::path& path) {
   try {
     const RegularFile file(path);

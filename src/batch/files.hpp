@@ -27,6 +27,9 @@ std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes
 // Throws InputError.
 std::string read_standard_input();
 
+// False only if it is known not to be there. A dangling link is there.
+bool is_there(const std::filesystem::path& path);
+
 struct FileStart {
   std::string bytes;
   std::int64_t file_size = 0;

@@ -19,8 +19,6 @@ using Messages = std::vector<std::string>;
 
 constexpr std::size_t nets_in_task = 64;
 
-bool nets_compete(const Board& board) { return board.mode == Mode::exclusive && board.nets.size() > 1; }
-
 // For each cell the sum of the regions over it: their corners are marked, then summed along both axes.
 std::vector<std::uint32_t> region_extras(const Board& board) {
   if (board.costs.regions.empty()) return {};

@@ -10,7 +10,7 @@ namespace wb::draw {
 namespace {
 
 constexpr double longer_side = 1100;
-constexpr double margin = 20;
+constexpr double pcb_margin = 20;
 constexpr std::string_view keepout_style =
     R"(fill-opacity=".15" stroke-opacity=".6" stroke-width="1" stroke-dasharray="2 3")";
 
@@ -58,11 +58,12 @@ class Projection {
 
   double length(Nanometres size) const { return rounded(static_cast<double>(size) * scale_); }
   Pixel at(Point point) const {
-    return {rounded(margin + length(point.x - box_.low.x)), rounded(margin + length(box_.high.y - point.y))};
+    return {rounded(pcb_margin + length(point.x - box_.low.x)),
+            rounded(pcb_margin + length(box_.high.y - point.y))};
   }
   Pixel size() const {
-    return {std::ceil(length(box_.high.x - box_.low.x) + 2 * margin),
-            std::ceil(length(box_.high.y - box_.low.y) + 2 * margin)};
+    return {std::ceil(length(box_.high.x - box_.low.x) + 2 * pcb_margin),
+            std::ceil(length(box_.high.y - box_.low.y) + 2 * pcb_margin)};
   }
 
   std::string line(const std::vector<Point>& points) const {

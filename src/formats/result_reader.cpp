@@ -17,23 +17,23 @@ namespace wb {
 namespace {
 
 // A JSON value and the key that it was found under, for messages.
-class Field {
+class JsonField {
  public:
-  Field(const rapidjson::Value& value, std::string_view key) : value_(&value), key_(key) {}
+  JsonField(const rapidjson::Value& value, std::string_view key) : value_(&value), key_(key) {}
 
   [[noreturn]] void refuse(std::string_view wanted) const {
     throw InputError(fmt::format("'{}' must hold {}", key_, wanted));
   }
 
   // Null counts as absent.
-  std::optional<Field> find(std::string_view key) const {
+  std::optional<JsonField> find(std::string_view key) const {
     if (!value_->IsObject()) refuse("an object");
     const auto found = value_->FindMember(rapidjson::Value(rapidjson::StringRef(key.data(), key.size())));
     if (found == value_->MemberEnd() || found->value.IsNull()) return std::nullopt;
-    return Field(found->value, key);
+    return JsonField(found->value, key);
   }
 
-  Field operator[](std::string_view key) const {
+  JsonField operator[](std::string_view key) const {
     if (const auto field = find(key)) return *field;
     throw InputError(fmt::format("the key '{}' is missing", key));
   }
@@ -42,7 +42,7 @@ class Field {
     if (!value_->IsArray()) refuse("a list");
     return value_->Size();
   }
-  Field at(std::size_t index) const { return {(*value_)[index], key_}; }
+  JsonField at(std::size_t index) const { return {(*value_)[index], key_}; }
 
   // The list under `key`, each item as `read` gives it; empty if there is none.
   template <typename Read>
@@ -109,20 +109,20 @@ class Field {
   std::string_view key_;
 };
 
-std::string read_text(const Field& field) { return field.text(); }
+std::string read_text(const JsonField& field) { return field.text(); }
 
 // A later version may add reasons.
-Reason read_reason(const Field& object, std::string_view key) {
+Reason read_reason(const JsonField& object, std::string_view key) {
   return reason_named(object.text_or_empty(key)).value_or(Reason::none);
 }
 
-Place read_place(const Field& object) {
+Place read_place(const JsonField& object) {
   const auto line = object.find("line");
   const auto column = object.find("column");
   return {line ? line->integer() : 0, column ? column->integer() : 0};
 }
 
-Failure read_failure(const Field& object) {
+Failure read_failure(const JsonField& object) {
   using enum FailureKind;
   Failure failure{object["kind"].one_of({error, expect, incomplete, regression}), std::nullopt,
                   object["message"].text(), read_place(object)};
@@ -130,14 +130,14 @@ Failure read_failure(const Field& object) {
   return failure;
 }
 
-Figures read_figures(const Field& object, BoardKind kind) {
+Figures read_figures(const JsonField& object, BoardKind kind) {
   Figures figures;
   for (const FigureField& field : figure_fields)
     figures.*field.member = object[field.name].figure(field, kind);
   return figures;
 }
 
-Position read_position(const Field& list, int layers) {
+Position read_position(const JsonField& list, int layers) {
   const std::size_t size = list.size();
   if (size != 2 && size != 3) list.refuse("positions, each [row, col] or [row, col, layer]");
   const int unwritten_layer = layers > 1 ? every_layer : 0;
@@ -151,30 +151,30 @@ void put_on_first_layer(std::vector<Path>& paths) {
     for (Position& position : path) position.layer = Board::first_layer(position.layer);
 }
 
-Point read_point(const Field& list) {
+Point read_point(const JsonField& list) {
   if (list.size() != 2) list.refuse("points, each [x, y]");
   return {list.at(0).nanometres(), list.at(1).nanometres()};
 }
 
-Track read_track(const Field& object) {
+Track read_track(const JsonField& object) {
   return {object["layer"].integer() - 1, object["width"].nanometres(), object.list("points", read_point)};
 }
 
-Via read_via(const Field& object) { return {read_point(object["at"]), object["type"].integer() - 1}; }
+Via read_via(const JsonField& object) { return {read_point(object["at"]), object["type"].integer() - 1}; }
 
-OpenConnection read_open_connection(const Field& list) {
+OpenConnection read_open_connection(const JsonField& list) {
   if (list.size() != 2) list.refuse("pairs of pin numbers");
   return {list.at(0).integer() - 1, list.at(1).integer() - 1};
 }
 
-Diagnosis read_diagnosis(const Field& net, int layers) {
-  const auto position = [layers](const Field& list) { return read_position(list, layers); };
+Diagnosis read_diagnosis(const JsonField& net, int layers) {
+  const auto position = [layers](const JsonField& list) { return read_position(list, layers); };
   return {net.text_or_empty("message"),    net.list("cut_off", position),
           net.list("clear", position),     net.list("blocked_by", read_text),
           net.list("contested", position), net.list("open", read_open_connection)};
 }
 
-NetResult read_net(const Field& object, std::vector<Path> paths, const BoardResult& board) {
+NetResult read_net(const JsonField& object, std::vector<Path> paths, const BoardResult& board) {
   if (board.layers <= 1) put_on_first_layer(paths);
   NetResult net{.name = object["name"].text(), .paths = std::move(paths)};
   try {
@@ -201,7 +201,7 @@ void require_summable(const std::vector<NetResult>& nets) {
   }
 }
 
-PathStyle read_path_style(const Field& root, const BoardResult& result) {
+PathStyle read_path_style(const JsonField& root, const BoardResult& result) {
   if (const auto style = root.find("path_style"))
     return style->one_of({PathStyle::cells, PathStyle::corners, PathStyle::none});
   const bool has_paths =
@@ -209,7 +209,7 @@ PathStyle read_path_style(const Field& root, const BoardResult& result) {
   return has_paths || result.figures().length == 0 ? PathStyle::cells : PathStyle::none;
 }
 
-void read_routed_board(const Field& root, ResultDocument& document, StoredResult& stored) {
+void read_routed_board(const JsonField& root, ResultDocument& document, StoredResult& stored) {
   BoardResult& result = stored.result;
   result.kind = root["kind"].one_of({BoardKind::grid, BoardKind::pcb}, kind_name);
   if (result.kind == BoardKind::grid) {
@@ -225,7 +225,7 @@ void read_routed_board(const Field& root, ResultDocument& document, StoredResult
   Routing& routing = result.routing;
   if (const auto bound = root.find("cost_bound")) routing.cost_bound = bound->figure(cost_field, result.kind);
   routing.stopped = read_reason(root, "stopped");
-  const Field nets = root["nets"];
+  const JsonField nets = root["nets"];
   routing.nets.reserve(nets.size());
   for (std::size_t index = 0; index < nets.size(); ++index)
     routing.nets.push_back(read_net(nets.at(index), document.take_paths(index), result));
@@ -237,7 +237,7 @@ void read_routed_board(const Field& root, ResultDocument& document, StoredResult
 
 StoredResult read_result(std::string_view json) {
   ResultDocument document(json);
-  const Field root(document.root(), "the result");
+  const JsonField root(document.root(), "the result");
   if (const int version = root["version"].integer(); version > format_version)
     throw InputError(
         fmt::format("the result has format version {}, and this program reads up to {}; upgrade wirebatch",

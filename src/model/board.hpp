@@ -61,6 +61,10 @@ struct Board {
   int last_layer(int layer) const { return layer == every_layer ? layer_count() - 1 : layer; }
 };
 
+inline bool nets_compete(const Board& board) {
+  return board.mode == Mode::exclusive && board.nets.size() > 1;
+}
+
 Board empty_board(int rows, int cols, int layers);
 
 // As a user writes it: "[3, 4]" or "[3, 4, 2]".

@@ -17,8 +17,6 @@ constexpr std::array<Position, 6> steps{
 constexpr std::size_t largest_frontier = 1 << 21;
 constexpr std::int64_t visits_between_polls = 1 << 14;
 
-bool nets_compete(const Board& board) { return board.mode == Mode::exclusive && board.nets.size() > 1; }
-
 std::size_t longest_entered_list(const Board& board) { return board.cell_count() / 256; }
 
 }  // namespace

@@ -11,10 +11,6 @@
 
 namespace wb {
 
-inline bool nets_compete(const Board& board) {
-  return board.mode == Mode::exclusive && board.nets.size() > 1;
-}
-
 // Each of the given nets has the board to itself. The result has one entry for each, in that order.
 Routing route_lone_nets(const Board& board, std::span<const int> nets, const RouteOptions& options);
 

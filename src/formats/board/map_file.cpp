@@ -16,7 +16,8 @@ struct MovingAiHeader {
   std::int64_t width = 0;
 };
 
-[[noreturn]] void refuse(const SourceText& source, std::string_view part, std::string message) {
+// Gives the place but not the line, since a board may name any file.
+[[noreturn]] void refuse_unquoted(const SourceText& source, std::string_view part, std::string message) {
   throw InputError(std::move(message), source.place_at(start_in(source.text(), part)));
 }
 
@@ -30,8 +31,8 @@ MovingAiHeader take_header(const SourceText& source, std::string_view& rest) {
     const bool expected = side == 0 && (is_keyword(key, "height") || is_keyword(key, "width"));
     side = parse_whole_number(take_word(rest)).value_or(0);
     if (!expected || side < 1)
-      refuse(source, key,
-             "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'");
+      refuse_unquoted(source, key,
+                      "a Moving AI map starts with the lines 'type octile', 'height N', 'width N' and 'map'");
   }
 }
 
@@ -43,7 +44,7 @@ DrawnPins draw_text(const SourceText& source, std::string_view text, Alphabet al
   try {
     return draw_rows(rows, alphabet, canvas);
   } catch (const PictureFault& fault) {
-    refuse(source, rows[fault.row].substr(fault.byte), fault.message);
+    refuse_unquoted(source, rows[fault.row].substr(fault.byte), fault.message);
   }
 }
 
