@@ -123,11 +123,13 @@ std::string random_obstacles(Random& random) {
 TEST_CASE("obstacles taken from the buffer are those that yaml-cpp reads") {
   Random random(4);
   for (int round = 0; round < 2000; ++round) {
-    const std::string before = "rows: 4\ncols: 4\n";
-    const std::string after = random_obstacles(random) + "\n" + ends;
-    const std::string text = before + "obstacles:" + after;
+    const std::string list = random_obstacles(random);
+    const auto with_key = [&](const char* key) {
+      return fmt::format("rows: 4\ncols: 4\n{}:{}\n{}", key, list, ends);
+    };
+    const std::string text = with_key("obstacles");
     const std::string message = refusal(text);
-    const std::string unlifted = refusal(before + "obstacleS:" + after);  // Only lower case is lifted.
+    const std::string unlifted = refusal(with_key("Obstacles"));  // Only lower case is lifted.
     CAPTURE(text, message, unlifted);
     REQUIRE(std::ranges::equal(message, unlifted, {}, lower_case, lower_case));
     // yaml-cpp alone refuses some tabs and lone returns.
