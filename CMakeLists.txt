@@ -8,6 +8,10 @@ project(
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
 option(WIREBATCH_WERROR "Treat compiler warnings as errors" OFF)
 option(WIREBATCH_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+# Most of the time goes into the libraries' headers, so each module is compiled as one file. Names in
+# unnamed namespaces must therefore differ within a module.
+option(CMAKE_UNITY_BUILD "Compile each module as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

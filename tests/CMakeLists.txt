@@ -7,6 +7,12 @@ add_executable(unit_tests ${unit_tests} ${test_support})
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(unit_tests PRIVATE -O0) # The tests' own code takes longer to optimise than to run.
 target_link_libraries(unit_tests PRIVATE wb_cli wb_api Catch2::Catch2WithMain)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(file IN LISTS unit_tests test_support)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME module)
+  set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${module})
+endforeach()
 catch_discover_tests(unit_tests)
 
 # The system's Python is the one that has the distribution's PyYAML and jsonschema.
@@ -21,7 +27,6 @@ foreach(file IN LISTS cli_tests)
 endforeach()
 
 add_subdirectory(fuzz)
-
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 # A sanitized library cannot be loaded by an ordinary program.

@@ -20,7 +20,7 @@ inline int tile_bit_index(int row, int col) { return (row & 7) * tile_side + (co
 inline TileBits tile_bit(int row, int col) { return TileBits{1} << tile_bit_index(row, col); }
 
 // One of the four moves.
-struct Heading {
+struct TileHeading {
   int rows = 0;
   int cols = 0;
   int turn = 0;        // The rotation that moves a cell within a tile,
@@ -31,15 +31,15 @@ struct Heading {
   TileBits across(TileBits cells) const { return std::rotl(cells, cross_turn) & entry; }
 };
 
-inline constexpr Heading rightward{0, 1, 1, 57, first_tile_col};
-inline constexpr Heading downward{1, 0, 8, 8, first_tile_row};
-inline constexpr Heading leftward{0, -1, 63, 7, first_tile_col << 7};
-inline constexpr Heading upward{-1, 0, 56, 56, first_tile_row << 56};
+inline constexpr TileHeading rightward{0, 1, 1, 57, first_tile_col};
+inline constexpr TileHeading downward{1, 0, 8, 8, first_tile_row};
+inline constexpr TileHeading leftward{0, -1, 63, 7, first_tile_col << 7};
+inline constexpr TileHeading upward{-1, 0, 56, 56, first_tile_row << 56};
 
 // Moves cells as far as they can go one way through the open cells of a tile, by doubling (Kogge-Stone).
 class Slide {
  public:
-  Slide(const Heading& heading, TileBits open)
+  Slide(const TileHeading& heading, TileBits open)
       : turn_(heading.turn),
         by_one_(open & ~heading.entry),
         by_two_(by_one_ & std::rotl(by_one_, turn_)),
@@ -60,7 +60,7 @@ class Slide {
 };
 
 // The open cells that the seeds reach by moves of two headings.
-inline TileBits flood(TileBits seeds, TileBits open, const Heading& first, const Heading& second) {
+inline TileBits flood(TileBits seeds, TileBits open, const TileHeading& first, const TileHeading& second) {
   const Slide slide_first(first, open);
   const Slide slide_second(second, open);
   TileBits cells = seeds & open;

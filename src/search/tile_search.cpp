@@ -28,7 +28,7 @@ TileBits free_cells(const BitGrid& blocked, int top, int left) {
 }
 
 // The cells of a tile from which a heading leads to a row or column of the same tile, and that line itself.
-TileBits up_to(const Heading& heading, const Position& line) {
+TileBits up_to(const TileHeading& heading, const Position& line) {
   const int row = line.row & 7;
   const int col = line.col & 7;
   if (heading.cols > 0) return first_tile_col * (0xffU >> (7 - col));
@@ -89,8 +89,8 @@ class TileSearch::Query {
   bool walk_back(const Position& source, std::vector<std::uint32_t>& corners) {
     Position at = target_;
     int parity = level_ & 1;
-    const Heading* last = nullptr;
-    const auto step = [&](const Heading& heading, bool inside, bool toward_target) {
+    const TileHeading* last = nullptr;
+    const auto step = [&](const TileHeading& heading, bool inside, bool toward_target) {
       const int row = at.row + heading.rows;
       const int col = at.col + heading.cols;
       // Back toward the target undoes a detour.
@@ -153,8 +153,8 @@ class TileSearch::Query {
   void flood_tile(int index) {
     const Tile& tile = tiles_[index];
     const std::ptrdiff_t past_target_row = index - target_row_start_;
-    const Heading& sideways = tile.col < target_col_ ? rightward : leftward;
-    const Heading& lengthways = past_target_row < 0 ? downward : upward;
+    const TileHeading& sideways = tile.col < target_col_ ? rightward : leftward;
+    const TileHeading& lengthways = past_target_row < 0 ? downward : upward;
     const bool in_target_col = tile.col == target_col_;
     const bool in_target_row = past_target_row >= 0 && past_target_row < stride_;
     const TileBits cells =
@@ -167,8 +167,8 @@ class TileSearch::Query {
   }
 
   // A tile in line with the target has no one heading on that axis: each side of the line floods toward it.
-  TileBits flood_in_line(const Tile& tile, const Heading* sideways, const Heading* lengthways) const {
-    const auto flood_side = [&](TileBits open, const Heading& heading) {
+  TileBits flood_in_line(const Tile& tile, const TileHeading* sideways, const TileHeading* lengthways) const {
+    const auto flood_side = [&](TileBits open, const TileHeading& heading) {
       if (lengthways != nullptr) return flood(tile.seeds, open, heading, *lengthways);
       return flood(tile.seeds, open & up_to(downward, target_), heading, downward) |
              flood(tile.seeds, open & up_to(upward, target_), heading, upward);
