@@ -189,9 +189,9 @@ TEST_CASE("a fault in a picture has its place") {
   CHECK(is_refused(refusal("map: |\n  SE\n  ..\nstrat: 1"), "4:1", "'start'"));
 }
 
-TEST_CASE("an end in a layer's picture is on that layer") {
+TEST_CASE("an end in a layer's picture is a through pin") {
   CHECK(parsed("layers: [map: S., map: SE]").nets[0].pins ==
-        std::vector<Position>{{0, 0, every_layer}, {0, 1, 1}});
+        std::vector<Position>{{0, 0, every_layer}, {0, 1, every_layer}});
   CHECK(is_refused(refusal("layers: [map: S.E, map: .S.]"), "1:20", "draw it once"));
 }
 

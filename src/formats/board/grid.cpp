@@ -34,20 +34,15 @@ int read_layer_count(const Key& layers) {
   return static_cast<int>(count);
 }
 
-// The same end drawn on every layer is a through pin.
-std::optional<Position> drawn_end(const std::vector<std::pair<Position, Node>>& drawn, char letter,
-                                  int layers) {
+// A drawn end is a through pin, in whichever pictures it stands.
+std::optional<Position> drawn_end(const std::vector<std::pair<Position, Node>>& drawn, char letter) {
   if (drawn.empty()) return std::nullopt;
-  Position end = drawn.front().first;
-  const bool through = end.layer == every_layer || std::ssize(drawn) == layers;
-  for (const auto& [other, key] : std::span(drawn).subspan(1)) {
-    if (!through || other.row != end.row || other.col != end.col) {
-      key.fail(
-          fmt::format("this picture has an '{}' and so has the one on line {}; draw it once, or at the same "
-                      "cell of every layer",
-                      letter, drawn.front().second.place().line));
-    }
-    end.layer = every_layer;
+  const auto& [end, first_key] = drawn.front();
+  for (const auto& [other, key] : drawn) {
+    if (other == end) continue;
+    key.fail(fmt::format(
+        "this picture has an '{}' and so has the one on line {}; draw it once, or at the same cell", letter,
+        first_key.place().line));
   }
   return end;
 }
@@ -66,7 +61,7 @@ class GridReader {
     const std::vector<std::string> names = read_layers();
     if (board_.layers.empty()) allocate_stated_size(root);
     for (std::size_t layer = 0; layer < names.size(); ++layer) board_.layers[layer].name = names[layer];
-    return {drawn_end(starts_, 'S', layer_count_), drawn_end(ends_, 'E', layer_count_)};
+    return {drawn_end(starts_, 'S'), drawn_end(ends_, 'E')};
   }
 
  private:
@@ -90,9 +85,8 @@ class GridReader {
       return board_.layers[Board::first_layer(layer)].blocked;
     };
     const DrawnPins pins = map ? draw_inline_picture(*map, rows_ == 1, canvas) : draw_file(*map_file, canvas);
-    if (layer_count_ == 1) layer = every_layer;
-    if (pins.start) starts_.emplace_back(Position{pins.start->row, pins.start->col, layer}, key);
-    if (pins.end) ends_.emplace_back(Position{pins.end->row, pins.end->col, layer}, key);
+    if (pins.start) starts_.emplace_back(*pins.start, key);
+    if (pins.end) ends_.emplace_back(*pins.end, key);
   }
 
   DrawnPins draw_file(const Field& map_file, const Canvas& canvas) const {
