@@ -112,7 +112,7 @@ void collect(const PcbSurvey& survey, const PcbFabric& fabric, Layout& layout, A
   constexpr std::uint64_t diagnosis_work = 10'000'000;
   const std::vector<Obstruction> obstructions =
       find_obstructions(layout, static_cast<int>(survey.pcb.nets.size()), layout.work() + diagnosis_work);
-  const Reason stopped = attempt.routing.stopped = layout.builder().search().stopped();
+  const Reason stopped = attempt.routing.stopped = layout.stopped();
   int job = 0;
   for (std::size_t place = 0; place < survey.nets.size(); ++place) {
     const int net = survey.nets[place].net;

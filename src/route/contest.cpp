@@ -3,6 +3,32 @@
 #include <map>
 
 namespace wb {
+namespace {
+
+// Far from every connection can be made.
+bool is_overfull(const Layout& layout) {
+  std::size_t connections = 0;
+  for (int job = 0; job < layout.job_count(); ++job) connections += layout.job(job).terminals.size() - 1;
+  return layout.score().open > 3 + static_cast<std::int64_t>(connections / 10);
+}
+
+// On an overfull board, room that a wire wastes is a connection lost, so every other attempt starts frugally.
+void connect(Layout& layout, const ContestParams& params, int attempt, Random& random) {
+  const bool was_overfull = is_overfull(layout);
+  if (!was_overfull || attempt % 2 == 1) negotiate(layout, params.negotiation, random);
+  RipUpParams closing = params.closing;
+  if (is_overfull(layout)) {
+    closing.most_waste = 2 * closing.crossing_cost;
+    if (was_overfull && attempt % 2 == 0) connect_cheapest_first(layout, closing, random);
+    // The first attempt leaves most of the budget to the frugal ones.
+    if (attempt == 1)
+      closing.work_limit =
+          layout.work() + (closing.work_limit - std::min(closing.work_limit, layout.work())) / 4;
+  }
+  close_open_connections(layout, closing, random);
+}
+
+}  // namespace
 
 void Entries::add_pieces(const Job& job, Wire wire, TreeBuilder& builder) {
   if (wire.branches.empty()) return;
@@ -46,10 +72,9 @@ void run_contest(Layout& layout, ContestParams params, std::uint64_t seed) {
   Score best_score{std::numeric_limits<std::int64_t>::max(), 0};
 
   for (int attempts = 1, stalled = 0;; ++attempts) {
-    params.negotiation.work_limit = layout.work() + left_of(params.connecting_work) / 4 * 3;
+    params.negotiation.work_limit = layout.work() + left_of(params.connecting_work) / 2;
     params.closing.work_limit = start + params.connecting_work;
-    negotiate(layout, params.negotiation, random);
-    close_open_connections(layout, params.closing, random);
+    connect(layout, params, attempts, random);
     if (layout.score().open <= best_score.open) {
       // A layout with open connections may yet be beaten, so it gets only part of what is left.
       const bool is_final = layout.score().open == 0 || left_of(params.connecting_work) == 0;
@@ -71,7 +96,7 @@ void run_contest(Layout& layout, ContestParams params, std::uint64_t seed) {
     const bool is_promising = is_complete
                                   ? best_score.cost > params.cost_bound && stalled < params.patience_for_cost
                                   : stalled < params.patience_for_connections;
-    if (!is_affordable || !is_promising || layout.is_stopped()) break;
+    if (!is_affordable || !is_promising || layout.stopped() != Reason::none) break;
     for (int fade = 0; fade < 8; ++fade) layout.fade_history();
   }
   layout.replace_all(std::move(best));

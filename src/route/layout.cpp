@@ -15,6 +15,15 @@ Layout::Layout(const Fabric& fabric, TreeBuilder& builder, std::vector<Job> jobs
       seen_(fabric.size().slots) {
   for (const Wire& wire : alone) cost_alone_.push_back(wire.cost);
   replace_all(std::move(alone));
+  if (const auto deadline = builder.search().stop().deadline) {
+    winding_down_.deadline = *deadline - (*deadline - std::chrono::steady_clock::now()) / 5;
+  }
+}
+
+bool Layout::may_work_until(std::uint64_t limit) {
+  if (work() >= limit || is_stopped()) return false;
+  wound_down_ = winding_down_.requested();
+  return !wound_down_;
 }
 
 Wire Layout::lift(int job) {

@@ -51,7 +51,14 @@ class Layout {
 
   std::uint64_t work() const { return builder_.search().work(); }
   bool is_stopped() { return builder_.search().stopped() != Reason::none; }
-  bool may_work_until(std::uint64_t limit) { return work() < limit && !is_stopped(); }
+
+  // False a while before a time limit too, which leaves time to route the wires that then have to give way.
+  bool may_work_until(std::uint64_t limit);
+
+  // Why work was cut short, or `none`.
+  Reason stopped() {
+    return std::max(builder_.search().stopped(), wound_down_ ? Reason::time_limit : Reason::none);
+  }
 
  private:
   int claims_at(int job, Node node) const { return demand_[fabric_.slot(jobs_[job].net, node)].claims; }
@@ -65,6 +72,8 @@ class Layout {
   std::vector<Cost> cost_alone_;
   std::vector<std::vector<Slot>> claims_;
   Score score_;
+  Stop winding_down_;
+  bool wound_down_ = false;
 
   ZeroedArray<Demand> demand_;
   ZeroedArray<std::uint32_t> user_;  // By slot: 1 + the job whose wire was last laid on it, or 0.

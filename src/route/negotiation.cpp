@@ -106,7 +106,8 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
                .order = luck});
     }
     const std::int64_t overlapping = remember_overlaps(layout);
-    stalled = overlapping < fewest || !market.is_deadlocked() ? 0 : stalled + 1;
+    stalled =
+        overlapping < fewest || !market.is_deadlocked() ? 0 : stalled + 1 + static_cast<int>(overlapping / 8);
     if (overlapping < fewest) {
       fewest = overlapping;
       best = layout.wires();

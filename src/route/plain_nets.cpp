@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 #include <optional>
 #include <vector>
 
+#include "route/obstruction.hpp"
 #include "search/textbook_paths.hpp"
 
 namespace wb {
@@ -48,6 +48,7 @@ NetResult route_net(const Board& board, const Net& net, TextbookPaths& paths, co
   } else if (const Reason stopped = stop.reason(); stopped != Reason::none) {
     result.status = Status::unrouted;
     result.reason = stopped;
+    result.diagnosis.message = stopped_message(stopped);
   } else {
     result.reason = Reason::walled_off;
   }
@@ -78,12 +79,6 @@ bool admits_plain_nets(const Board& board) {
 bool is_plain(const Board& board) {
   return admits_plain_nets(board) &&
          std::ranges::all_of(board.nets, [](const Net& net) { return net.pins.size() == 2; });
-}
-
-Routing route_plain_nets(const Board& board, const RouteOptions& options) {
-  std::vector<int> nets(board.nets.size());
-  std::iota(nets.begin(), nets.end(), 0);
-  return route_plain_nets(board, nets, options);
 }
 
 Routing route_plain_nets(const Board& board, std::span<const int> nets, const RouteOptions& options) {

@@ -16,10 +16,8 @@ bool admits_plain_nets(const Board& board);
 // Every net of the board is plain.
 bool is_plain(const Board& board);
 
-// Routes a board that `is_plain`. Paths are corners; the diagnosis is left to `explain_unreachable`.
-Routing route_plain_nets(const Board& board, const RouteOptions& options);
-
-// The same for some plain nets of a board, given by index. The result has one entry for each, in that order.
+// Routes the plain nets with these indices; the result has one entry for each, in that order. Paths are
+// corners. The diagnosis of an unreachable net is left to `explain_unreachable`.
 Routing route_plain_nets(const Board& board, std::span<const int> nets, const RouteOptions& options);
 
 // An upper estimate of the bytes that `route_plain_nets` takes beyond the board.

@@ -64,6 +64,10 @@ std::vector<int> shuffled_jobs(const Layout& layout, Random& random, Wanted want
   return jobs;
 }
 
+std::vector<int> open_jobs(const Layout& layout, Random& random) {
+  return shuffled_jobs(layout, random, [&](int job) { return layout.wire(job).open > 0; });
+}
+
 TreeRules rules_for(const Layout& layout, const RipUpParams& params, Random& random, Cost per_claim) {
   return {.tolls = layout.tolls(per_claim),
           .margin = params.margin,
@@ -149,22 +153,38 @@ void shorten_alone(Layout& layout, int job, const RipUpParams& params, Random& r
 
 }  // namespace
 
+void connect_cheapest_first(Layout& layout, const RipUpParams& params, Random& random) {
+  Cost dearest = 0;
+  for (int job = 0; job < layout.job_count(); ++job) {
+    layout.lift(job);
+    layout.lay(job, {.open = static_cast<int>(layout.job(job).terminals.size()) - 1});
+    dearest = std::max(dearest, layout.cost_alone(job));
+  }
+  for (Cost limit = 4 * step_cost; limit < 2 * dearest; limit += limit / 4) {
+    for (const int job : open_jobs(layout, random)) {
+      if (!layout.may_work_until(params.work_limit)) return;
+      TreeRules rules = rules_for(layout, params, random, barred);
+      rules.limit = limit;
+      fill_in(layout, job, layout.lift(job), rules, 1);
+    }
+  }
+}
+
 void close_open_connections(Layout& layout, const RipUpParams& params, Random& random) {
-  const auto is_open = [&](int job) { return layout.wire(job).open > 0; };
   // Whatever the budget, a connection with a free way is not left open.
-  for (const int job : shuffled_jobs(layout, random, is_open)) {
+  for (const int job : open_jobs(layout, random)) {
     if (layout.is_stopped()) return;
     const bool in_budget = layout.may_work_until(params.work_limit);
     fill_in(layout, job, layout.lift(job), rules_for(layout, params, random, barred), in_budget ? 99 : 0);
   }
   for (int stalled = 0; stalled < params.patience && layout.score().open > 0; ++stalled) {
     const std::int64_t open = layout.score().open;
-    for (const int job : shuffled_jobs(layout, random, is_open)) {
+    for (const int job : open_jobs(layout, random)) {
       if (!layout.may_work_until(params.work_limit)) return;
-      // Steps that gain nothing are kept too, whatever they cost: they lead to layouts where one does.
+      // Steps that gain nothing are kept too: they lead to layouts where one does.
       Trial trial(layout);
       push_through(layout, trial, job, params, random);
-      if (layout.score().open > trial.before().open) trial.undo();
+      if (layout.score() > Score{trial.before().open, trial.before().cost + params.most_waste}) trial.undo();
     }
     if (stalled % 16 == 15) layout.fade_history();
     if (layout.score().open < open) stalled = 0;

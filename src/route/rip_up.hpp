@@ -12,8 +12,13 @@ struct RipUpParams {
   int haste = 0;
   Cost crossing_cost = 8 * step_cost;  // About what it costs a wire to get out of another's way.
   int patience = 10;                   // Passes with no gain before it gives up.
+  Cost most_waste = no_limit;          // What a step that makes no more connections may add to the cost.
   std::uint64_t work_limit = 0;
 };
+
+// Takes out every wire, then makes the cheapest connections first. Where far from all can be made, this
+// wastes less room than negotiating for all of them.
+void connect_cheapest_first(Layout& layout, const RipUpParams& params, Random& random);
 
 // Seeks more connections, at any cost.
 void close_open_connections(Layout& layout, const RipUpParams& params, Random& random);

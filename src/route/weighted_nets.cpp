@@ -79,7 +79,8 @@ ContestParams contest_params(const Board& board, const Entries& entries, const R
   params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(200)};
   params.recovery = {.margin = 8, .haste = 1, .crossing_cost = crossing, .patience = options.tries(12)};
   // Small boards are cheap, and the hardest for their size, so their first nodes get more.
-  params.connecting_work = options.work(20'000 * std::min(nodes, 400.0) + 3000 * nodes);
+  params.connecting_work =
+      options.work(20'000 * std::min(nodes, 400.0) + 2000 * std::min(nodes, 50'000.0) + 500 * nodes);
   params.recovery_work = options.work(5000 * std::min(nodes, 300.0) + 100 * nodes);
   params.patience_for_connections = options.tries(30);
   params.patience_for_cost = options.tries(6);
@@ -134,7 +135,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
-  Routing routing{.stopped = builder.search().stopped()};
+  Routing routing{.stopped = layout.stopped()};
   for (int net = 0; net < net_count; ++net) {
     NetResult& result = routing.nets.emplace_back(
         grid_net_result(bare.fabric(), net, prospects[net], wires[net], routing.stopped));

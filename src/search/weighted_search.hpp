@@ -113,6 +113,8 @@ class WeightedSearch {
   std::uint64_t work() const { return work_; }
   void add_work(std::uint64_t work) { work_ += work; }
 
+  const Stop& stop() const { return stop_; }
+
   // Why routing has to end, or `none`. Once it has a reason it keeps it.
   Reason stopped() {
     if (work_ >= next_poll_) poll_stop();

@@ -12,6 +12,7 @@
 #include <boost/property_map/function_property_map.hpp>
 #include <ctime>
 #include <iostream>
+#include <numeric>
 #include <stdexcept>
 
 #include "bench/simple_board.hpp"
@@ -189,9 +190,11 @@ void race(SimpleBoard simple) {
            simple.is_blocked(net.target.row, net.target.col);
   });
   const Board board = board_of(simple);
+  std::vector<int> all_nets(board.nets.size());
+  std::iota(all_nets.begin(), all_nets.end(), 0);
   const Lengths ours = timed("wirebatch", [&] {
     Lengths lengths;
-    for (const NetResult& net : route_plain_nets(board, {}).nets)
+    for (const NetResult& net : route_plain_nets(board, all_nets, {}).nets)
       lengths.push_back(net.status == Status::routed ? static_cast<int>(net.figures.length) : no_path);
     return lengths;
   });

@@ -1,5 +1,6 @@
 // The tile and run searches and the routing built on them, held to the textbook search.
 #include "route/plain_nets.hpp"
+#include "route/route_board.hpp"
 
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
@@ -77,7 +78,7 @@ TEST_CASE("the classic example gets the textbook path") {
                                    "...##.",  //
                                    ".....a",  //
                                    "#....."});
-  const Routing routing = route_plain_nets(board, {});
+  const Routing routing = route_board(board, {});
   CHECK(routing.nets[0].paths == std::vector<Path>{{{1, 0}, {3, 0}, {3, 5}}});
   CHECK(routing.nets[0].figures == Figures{7, 0, 1, 7, 1, 1});
   CHECK(routing.cost_bound == 7);
@@ -90,7 +91,7 @@ TEST_CASE("plain paths equal the oracle on boards whose sides lie around the til
       for (const int blocked_percent : {0, 2, 15, 36}) {
         Board board = test::random_board(random, rows, cols, 1, blocked_percent);
         add_random_nets(random, board, 6);
-        require_textbook_paths(board, route_plain_nets(board, {}));
+        require_textbook_paths(board, route_board(board, {}));
       }
     }
   }
@@ -104,7 +105,7 @@ TEST_CASE("plain paths equal the oracle in mazes with many nets") {
       draw_maze(random, board.layers[0].blocked, {0, 0, board.rows - 1, board.cols - 1}, corridor,
                 odd_wall_percent);
       add_random_nets(random, board, 150);
-      require_textbook_paths(board, route_plain_nets(board, {}));
+      require_textbook_paths(board, route_board(board, {}));
     }
   }
 }
@@ -115,7 +116,7 @@ TEST_CASE("plain nets get the same paths on eight threads") {
   add_random_nets(random, board, 400);
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, 8);
   Routing routing;
-  tbb::task_arena(8).execute([&] { routing = route_plain_nets(board, {}); });
+  tbb::task_arena(8).execute([&] { routing = route_board(board, {}); });
   require_textbook_paths(board, routing);
 }
 
@@ -126,7 +127,7 @@ TEST_CASE("plain nets tell a blocked pin from a wall and from pins on one cell")
                 {"walled", {{0, 0}, {0, 2}}},
                 {"same", {{1, 2}, {1, 2}}},
                 {"same and blocked", {{1, 1}, {1, 1}}}};
-  const Routing routing = route_plain_nets(board, {});
+  const Routing routing = route_board(board, {});
   CHECK(routing.nets[0].reason == Reason::pin_blocked);
   CHECK(routing.nets[1].reason == Reason::walled_off);
   CHECK(routing.nets[2].paths == std::vector<Path>{{{1, 2}}});
@@ -154,7 +155,7 @@ TEST_CASE("a board is plain only where the textbook path is promised") {
 
 TEST_CASE("a stopped plain net is unrouted and not unreachable") {
   const std::atomic<bool> interrupted = true;
-  const Routing routing = route_plain_nets(test::drawn_board({"a.", ".a"}), {.stop = {&interrupted}});
+  const Routing routing = route_board(test::drawn_board({"a.", ".a"}), {.stop = {&interrupted}});
   CHECK(routing.nets[0].status == Status::unrouted);
   CHECK(routing.nets[0].reason == Reason::interrupted);
   CHECK(routing.stopped == Reason::interrupted);

@@ -164,6 +164,19 @@ TEST_CASE("crowded boards that are known to be routable are fully routed") {
   }
 }
 
+TEST_CASE("an overfull board keeps the larger of two crossing bundles") {
+  std::vector<std::string> picture(12, std::string(12, '.'));
+  for (int index = 0; index < 6; ++index) {
+    picture[1 + 2 * index - index / 5][0] = picture[1 + 2 * index - index / 5][11] =
+        static_cast<char>('a' + index);
+  }
+  for (int index = 0; index < 5; ++index)
+    picture[0][1 + 2 * index] = picture[11][1 + 2 * index] = static_cast<char>('A' + index);
+  const BoardResult result = checked(drawn_board(picture), {.effort = 0.1});
+  CHECK(result.figures().connected == 6);
+  CHECK(result.figures().length == 6 * 11);
+}
+
 TEST_CASE("a net with hundreds of pins is one tree") {
   Random random(9);
   Board board = empty_board(60, 60, 1);
