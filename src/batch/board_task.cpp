@@ -64,13 +64,22 @@ class BoardTask {
     return Digest(design.digest).add(settings).text();
   }
 
+  // The session and the picture that belong beside the stored result.
+  bool has_whole_companions(const Design& design) const {
+    const ResultFolder& folder = run_.output.names();
+    try {
+      if (design.pcb()) read_ses(read_file(folder.session(id_)), *design.pcb());
+      return !run_.options.svg || read_file(folder.picture(id_)).ends_with("</svg>\n");
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
   bool reuse(const Design& design) {
     const ResultFolder& folder = run_.output.names();
     std::optional<ResultFile> stored = read_result_file(folder, id_);
     if (!stored || stored->result.digest != digest_of(design)) return false;
-    const auto is_missing = [](const std::filesystem::path& path) { return peek_file(path).bytes.empty(); };
-    if (design.pcb() && is_missing(folder.session(id_))) return false;
-    if (run_.options.svg && is_missing(folder.picture(id_))) return false;
+    if (!has_whole_companions(design)) return false;
 
     const std::vector<Failure> old_failures = std::move(stored->result.failures);
     board_ = {std::move(stored->result), true};

@@ -9,6 +9,7 @@
 #include "batch/files.hpp"
 #include "batch/stored_run.hpp"
 #include "batch/workers.hpp"
+#include "draw/html_report.hpp"
 #include "draw/svg.hpp"
 #include "formats/ses.hpp"
 #include "formats/summary_csv.hpp"
@@ -52,6 +53,7 @@ OutputFolder::OutputFolder(ResultFolder folder, RunRecord& record)
   const std::optional<RunRecord> earlier = earlier_record(folder_);
   if (earlier) take_over(*earlier);
   write_run_record(folder_, record_);
+  if (earlier) remove_if_signed(folder_.report(), report_signature);
 
   // The old tables would describe results that are about to change. A baseline is kept to the end.
   std::error_code ignored;

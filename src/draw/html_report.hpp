@@ -14,6 +14,9 @@
 
 namespace wb {
 
+// Near the start of every report, so that an outdated one can be told from a page of the user's.
+inline constexpr std::string_view report_signature = R"(<meta name="generator" content="wirebatch">)";
+
 // What a board's own page shows, beyond its summary.
 struct BoardPage {
   std::string name;

@@ -102,9 +102,13 @@ class NetByNet {
  private:
   void compare_net(const NetSummary& old, const NetSummary& net) {
     const auto add_standing = [&](ChangeKind kind) {
-      add(kind, &old, &net,
-          fmt::format("was {} and is now {}", standing_text(standing_of(old, before_.kind)),
-                      standing_text(standing_of(net, after_.kind))));
+      std::string text = fmt::format("was {} and is now {}", standing_text(standing_of(old, before_.kind)),
+                                     standing_text(standing_of(net, after_.kind)));
+      if (old.figures.connections != net.figures.connections) {
+        text += fmt::format("; it had {} pins and now has {}", old.figures.connections + 1,
+                            net.figures.connections + 1);
+      }
+      add(kind, &old, &net, text);
     };
     if (got_worse(old, net)) {
       add_standing(ChangeKind::lost_connection);

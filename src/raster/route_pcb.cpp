@@ -48,7 +48,7 @@ std::string place_text(Point point) {
 }
 
 // For a net that cannot be joined on this lattice even with the board to itself.
-void explain_no_way(const Pcb& pcb, const OpenNet& open, const std::vector<int>& piece_of,
+void explain_no_way(const Pcb& pcb, const OpenNet& open, const Job& job, const std::vector<int>& piece_of,
                     NetResult& result) {
   const auto pad_name = [](const Island& island) {
     return island.pads.empty() ? "its plane" : "pad " + printable(island.pads.front()->name);
@@ -62,16 +62,20 @@ void explain_no_way(const Pcb& pcb, const OpenNet& open, const std::vector<int>&
         pad_name(*off) + " has no copper on the board; place its part inside the outline";
     return;
   }
-  const std::span<const int> pieces(piece_of.data(), open.islands.size());
-  const int smallest =
-      std::ranges::min(pieces, {}, [&](int piece) { return std::ranges::count(pieces, piece); });
+  const auto apart = std::ranges::find_if(piece_of, [](int piece) { return piece != 0; }) - piece_of.begin();
+  const auto shut_in =
+      std::ranges::find_if(job.terminals, [](const Terminal& nodes) { return nodes.empty(); }) -
+      job.terminals.begin();
+  const std::string where =
+      shut_in < std::ssize(job.terminals)
+          ? "out of " + pad_name(open.islands[shut_in])
+          : fmt::format("from {} to {}", pad_name(open.islands[0]), pad_name(open.islands[apart]));
   const NetClass& rules = pcb.class_of(open.net);
   result.reason = Reason::design_rule;
   result.diagnosis.message = fmt::format(
-      "no way was found to {} for a {:g} mm track with {:g} mm clearance, even with no other wires; make "
-      "room there or give the net a finer class",
-      pad_name(open.islands[smallest]), static_cast<double>(rules.width) / 1e6,
-      static_cast<double>(rules.clearance) / 1e6);
+      "no way was found {} for a {:g} mm track with {:g} mm clearance, even with no other wires; make room, "
+      "or give the net a finer class, more layers or a smaller via",
+      where, static_cast<double>(rules.width) / 1e6, static_cast<double>(rules.clearance) / 1e6);
 }
 
 void explain_congestion(const Pcb& pcb, const PcbFabric& fabric, const Obstruction& obstruction,
@@ -101,7 +105,7 @@ Entries route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilde
       result.reason = stopped;
       result.diagnosis.message = stopped_message(stopped);
     } else if (wire.open > 0) {
-      explain_no_way(survey.pcb, survey.nets[place], builder.piece_numbers(job, wire), result);
+      explain_no_way(survey.pcb, survey.nets[place], job, builder.piece_numbers(job, wire), result);
     }
     entries.add_pieces(job, std::move(wire), builder);
   }

@@ -5,7 +5,10 @@ namespace {
 
 bool via_reaches(const Pcb& pcb, int net, int layer) {
   const int via = pcb.class_of(net).via;
-  return via != no_via && std::ranges::count(pcb.via_types[via].shapes, layer, &LayerShape::layer) > 0;
+  const auto takes_a_track = [&](const LayerShape& copper) {
+    return copper.layer == layer && gap(Point{}, copper.shape) <= 0;
+  };
+  return via != no_via && std::ranges::any_of(pcb.via_types[via].shapes, takes_a_track);
 }
 
 struct TerminalMaker {

@@ -182,6 +182,25 @@ class Report(CliTest):
         self.assertNotIn("picture", page)
         self.assertEqual(page["nets"][0]["length"], 7)
 
+    def test_a_later_run_removes_the_report_but_not_a_page_of_the_users(self):
+        self.write("one/a.yaml", FIVE_BY_SIX)
+        self.wirebatch("run", "one", "--out", "later", "--report")
+        self.wirebatch("run", "one", "--out", "later")
+        self.assertFalse((self.folder / "later/index.html").exists())
+        self.write("later/index.html", "mine")
+        self.wirebatch("run", "one", "--out", "later")
+        self.assertEqual(self.text("later/index.html"), "mine")
+
+    def test_resume_writes_a_picture_or_session_again_that_was_cut_short(self):
+        self.write("one/a.dsn", PCB)
+        command = ("run", "one/a.dsn", "--out", "later", "--svg", "--resume")
+        self.wirebatch(*command)
+        whole = self.files("later")
+        for name in ("a.dsn.ses", "a.dsn.svg"):
+            self.write(f"later/{name}", whole[name][:-20])
+            self.wirebatch(*command)
+            self.assertEqual(self.files("later"), whole)
+
     def test_wrong_folders_are_refused(self):
         self.wirebatch("run", "boards", "--out", "out")
         shutil.copytree(self.folder / "boards", self.folder / "other/sub")

@@ -95,6 +95,11 @@ TEST_CASE("a wall on every layer is no proof and so leaves the net unrouted") {
   CHECK(result.routing.nets[0].reason == Reason::design_rule);
 }
 
+TEST_CASE("a pad under a keep-out is the one that is named") {
+  const BoardResult result = certified(SmallDsn{.structure = "(keepout (circle signal 2 18 3))"}.pcb());
+  CHECK(result.routing.nets[0].diagnosis.message.starts_with("no way was found out of pad J2-1 "));
+}
+
 TEST_CASE("a pad off the board is unreachable") {
   const SmallDsn dsn{.placement = "(component pair (place J3 10 5 front 0) (place J4 30 5 front 0))",
                      .network = "(net C (pins J3-1 J4-1))"};

@@ -150,6 +150,7 @@ std::vector<Figure> figures_in(const List& parent, Unit unit) {
 Figure figure_in(const List& parent, Unit unit) {
   std::vector<Figure> figures = figures_in(parent, unit);
   if (figures.empty()) parent.fail(parent.label() + " lacks a shape: a circle, rect, polygon, path or qarc");
+  if (figures.size() > 1) parent.fail(parent.label() + " has several shapes; write one for each");
   return std::move(figures.front());
 }
 

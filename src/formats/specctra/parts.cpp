@@ -1,6 +1,8 @@
 // A design's library and placement: padstacks, images of parts, and the pads that placing them gives.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "formats/specctra/design.hpp"
 
 namespace wb::specctra {
@@ -138,6 +140,7 @@ void place_parts(Design& design) {
     images.add(name.text, read_image(design, entry));
   }
   const bool rotate_first = rotates_first(design);
+  std::set<std::string> placed;
   for (const auto& [component, unit] : design.entries("placement", {"component"})) {
     const Image& image = images.at(component.word(0, "an image"));
     for (const List& place : component.all("place")) {
@@ -145,6 +148,10 @@ void place_parts(Design& design) {
       if (place.words.size() == 1) {
         design.warn(place.offset, fmt::format("part {} is not placed", quoted_text(part.text)));
         continue;
+      }
+      if (!placed.insert(part.text).second) {
+        design.warn(part.offset, fmt::format("part {} is placed twice; its nets join the pins of both",
+                                             quoted_text(part.text)));
       }
       Placement placement = read_placement(place, unit, rotate_first);
       placement.last_layer = static_cast<int>(design.pcb.layers.size()) - 1;

@@ -213,12 +213,23 @@ void read_rules(Design& design) {
     if (is_default_class(entry.list)) defaults.override_with(read_own_rules(design, entry));
   }
   std::vector<Rules> of_net(design.pcb.nets.size(), defaults);
+  std::vector<bool> has_class(of_net.size());
   for (const Entry& entry : classes) {
     Rules rules = board;
     rules.override_with(read_own_rules(design, entry));
     for (std::size_t member = 1; member < entry.list.words.size(); ++member) {
       const Word& name = entry.list.words[member];
-      if (const int* const net = design.nets.find(name.text)) of_net[*net] = rules;
+      const int* const net = design.nets.find(name.text);
+      if (net == nullptr) {
+        if (!name.text.empty())
+          design.warn(name.offset, design.nets.missing(name) + ", which this class names");
+      } else if (!has_class[*net]) {
+        of_net[*net] = rules;
+        has_class[*net] = !is_default_class(entry.list);
+      } else if (!is_default_class(entry.list) && of_net[*net].name != rules.name) {
+        design.warn(name.offset,
+                    fmt::format("net {} is in two classes; the first holds", quoted_text(name.text)));
+      }
     }
   }
   for (const Entry& entry : design.entries("network", {"net"})) {
