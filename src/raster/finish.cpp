@@ -1,8 +1,5 @@
 #include "raster/finish.hpp"
 
-#include <map>
-#include <optional>
-
 #include "raster/stubs.hpp"
 
 namespace wb {
@@ -38,20 +35,31 @@ std::array<Points, 2> doglegs(Point from, Point to) {
           Points{from, {from.x + diagonal.x, from.y + diagonal.y}, to}};
 }
 
+// What a track meets at one of its ends.
+struct Landing {
+  const Shape* pad = nullptr;
+  Point centre;  // Of the pad.
+  Points arms;   // Outside a pad: the next points of the other tracks that end there.
+};
+
 // Improves one track among the rest of the board's copper.
 class TrackFinisher {
  public:
-  // `beyond` has, for each end of the track, the next points of the other tracks that meet it there.
-  TrackFinisher(const ObstacleIndex& index, int net, Track& track, std::array<Points, 2> beyond)
-      : index_(index), net_(net), track_(track), points_(track.points), beyond_(std::move(beyond)) {}
+  TrackFinisher(const ObstacleIndex& index, int net, Track& track, std::array<Landing, 2> ends)
+      : index_(index), net_(net), track_(track), points_(track.points), ends_(std::move(ends)) {}
 
   void turn_round() {
     std::ranges::reverse(points_);
-    std::swap(beyond_[0], beyond_[1]);
+    std::swap(ends_[0], ends_[1]);
   }
 
-  void start_in_middle_of(Point middle) {
-    for (Points way : doglegs(middle, points_.front())) {
+  // From the pad's centre if there is room, and else from the last corner inside the pad. KiCad takes any
+  // other segment that lies wholly in a pad for a loose end.
+  void start_in_pad() {
+    const Landing& landing = ends_[0];
+    if (landing.pad == nullptr || points_.front() == landing.centre) return;
+    while (points_.size() > 2 && gap(points_[1], *landing.pad) <= 0) points_.erase(points_.begin());
+    for (Points way : doglegs(landing.centre, points_.front())) {
       if (!fits(way)) continue;
       way.insert(way.end(), points_.begin(), points_.end());
       points_ = merged(way);
@@ -115,10 +123,15 @@ class TrackFinisher {
       const double cosine = turn_cosine(points[index - 1], points[index], points[index + 1]);
       total += (cosine < 0.5 ? 2 * width : width / 2) + acute(cosine);
     }
-    for (const Point& other : beyond_[0]) total += acute(turn_cosine(other, points.front(), points[1]));
-    for (const Point& other : beyond_[1])
-      total += acute(turn_cosine(other, points.back(), points[points.size() - 2]));
-    return total;
+    const auto at_end = [&](const Landing& landing, Point end, Point next) {
+      // A track that turns before it is out of its pad leaves by the rim and not from the centre.
+      double cost =
+          landing.pad != nullptr && points.size() > 2 && gap(next, *landing.pad) < width / 2 ? width : 0;
+      for (const Point& arm : landing.arms) cost += acute(turn_cosine(arm, end, next));
+      return cost;
+    };
+    return total + at_end(ends_[0], points.front(), points[1]) +
+           at_end(ends_[1], points.back(), points[points.size() - 2]);
   }
 
   bool replace(std::size_t from, std::size_t to, const Points& way) {
@@ -136,50 +149,47 @@ class TrackFinisher {
   int net_;
   const Track& track_;
   Points& points_;
-  std::array<Points, 2> beyond_;
+  std::array<Landing, 2> ends_;
 };
 
-// The middle of the net's pad that the point is in.
-std::optional<Point> pad_middle_at(const Pcb& pcb, int net, int layer, Point point) {
-  for (const int pad : pcb.nets[net].pads) {
-    for (const LayerShape& copper : pcb.pads[pad].shapes) {
-      if (copper.layer == layer && gap(point, copper.shape) <= 0)
-        return pcb.resolution.rounded(middle_of(copper.shape));
+Landing landing_at(const Pcb& pcb, int net, const Copper& copper, const Track& own, Point end) {
+  if (std::ranges::count(copper.vias, end, &Via::at) == 0) {
+    for (const int index : pcb.nets[net].pads) {
+      const Pad& pad = pcb.pads[index];
+      for (const auto& [layer, shape] : pad.shapes) {
+        if (layer != own.layer || gap(end, shape) > 0) continue;
+        return {&shape,
+                pcb.resolution.rounded(depth_in(shape, pad.centre) > 0 ? pad.centre : middle_of(shape))};
+      }
     }
   }
-  return std::nullopt;
-}
-
-// The next points of the other tracks that end at `end`.
-Points arms_at(const Copper& copper, const Track& own, Point end) {
-  Points arms;
+  Landing fork;
   for (const Track& track : copper.tracks) {
     if (&track == &own || track.layer != own.layer) continue;
-    if (track.points.front() == end) arms.push_back(track.points[1]);
-    if (track.points.back() == end) arms.push_back(track.points[track.points.size() - 2]);
+    if (track.points.front() == end) fork.arms.push_back(track.points[1]);
+    if (track.points.back() == end) fork.arms.push_back(track.points[track.points.size() - 2]);
   }
-  return arms;
+  return fork;
 }
 
-void finish_track(const Pcb& pcb, const ObstacleIndex& index, int net, const Copper& copper, Track& track) {
-  std::array<std::optional<Point>, 2> middles;
-  std::array<Points, 2> beyond;
-  for (const int side : {0, 1}) {
-    const Point end = side == 0 ? track.points.front() : track.points.back();
-    if (std::ranges::count(copper.vias, end, &Via::at) == 0)
-      middles[side] = pad_middle_at(pcb, net, track.layer, end);
-    if (!middles[side]) beyond[side] = arms_at(copper, track, end);
-  }
-  if (middles[0] == middles[1]) middles = {};
-  TrackFinisher finisher(index, net, track, std::move(beyond));
-  for (const std::optional<Point>& middle : middles) {
-    if (middle) finisher.start_in_middle_of(*middle);
-    finisher.turn_round();
-  }
-  for (int side = 0; side < 2; ++side) {
-    finisher.cut_corners();
-    finisher.pull_tight();
-    finisher.turn_round();
+void finish_net(const Pcb& pcb, const ObstacleIndex& index, int net, Copper& copper) {
+  for (auto track = copper.tracks.begin(); track != copper.tracks.end();) {
+    std::array ends{landing_at(pcb, net, copper, *track, track->points.front()),
+                    landing_at(pcb, net, copper, *track, track->points.back())};
+    if (ends[0].pad != nullptr && ends[0].pad == ends[1].pad) {
+      track = copper.tracks.erase(track);  // It leads to a fork that is on the pad already.
+      continue;
+    }
+    TrackFinisher finisher(index, net, *track++, std::move(ends));
+    for (int side = 0; side < 2; ++side) {
+      finisher.start_in_pad();
+      finisher.turn_round();
+    }
+    for (int side = 0; side < 2; ++side) {
+      finisher.cut_corners();
+      finisher.pull_tight();
+      finisher.turn_round();
+    }
   }
 }
 
@@ -197,7 +207,7 @@ void finish_wires(const Pcb& pcb, ObstacleIndex index, Routing& routing, const S
       routing.stopped = std::max(routing.stopped, stop.reason());
       if (routing.stopped != Reason::none) return;
       Copper& copper = routing.nets[place].copper;
-      for (Track& track : copper.tracks) finish_track(pcb, index, nets[place], copper, track);
+      finish_net(pcb, index, nets[place], copper);
       index.set_new_copper(nets[place], copper);
     }
   }

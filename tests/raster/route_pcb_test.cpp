@@ -83,6 +83,16 @@ TEST_CASE("a track goes round a keep-out in obtuse turns of 45 degrees") {
   }
 }
 
+TEST_CASE("a track ends on the centre of a pad whose copper is off centre") {
+  const SmallDsn dsn{
+      .placement = "(component tab (place J3 6 5 front 0) (place J4 14 5 front 0))",
+      .library = "(image tab (pin tab 1 0 0)) (padstack tab (shape (rect top -0.5 -0.5 1.5 0.9)))",
+      .network = "(net C (pins J3-1 J4-1))"};
+  std::vector<Point> points = certified(dsn.pcb()).routing.nets.at(2).copper.tracks.at(0).points;
+  std::ranges::sort(points);
+  CHECK(points == std::vector<Point>{{6 * mm, 5 * mm}, {14 * mm, 5 * mm}});
+}
+
 TEST_CASE("a wall on one layer takes two vias a net") {
   const BoardResult result = certified(SmallDsn{.structure = wall_on_top}.pcb());
   CHECK(result.status() == Status::routed);
