@@ -118,6 +118,8 @@ class PcbPainter {
     for (const Keepout& keepout : pcb_.keepouts)
       add(layers_[keepout.area.layer].keepouts, view_.element(keepout.area.shape));
     for (const Pad& pad : pcb_.pads) add_net_name(pad);
+    // With their layer, so that a pad on top hides the name of one below it.
+    for (LayerMarkup& layer : layers_) layer.pads += as_names(layer.names);
     picture.markup = assemble();
     picture.legend = legend();
     if (bytes_left_ == 0)
@@ -132,6 +134,7 @@ class PcbPainter {
     std::string kept_tracks;
     std::string tracks;
     std::string pads;
+    std::string names;
   };
 
   void add(std::string& part, const std::string& markup) {
@@ -164,13 +167,10 @@ class PcbPainter {
     const double size = std::min(
         {11.0, 0.6 * std::min(width, height), 0.8 * std::max(width, height) / (text_width(name) + 0.1)});
     const Pixel centre = view_.at({(box.low.x + box.high.x) / 2, (box.low.y + box.high.y) / 2});
-    const std::string layer =
-        pad.shapes.size() == 1 ? fmt::format(R"( data-layer="{}")", pad.shapes.front().layer) : "";
-    add(names_,
-        fmt::format(R"svg(<text{}{} transform="translate({} {}){}" y="{}" font-size="{}">{}</text>)svg",
-                    net_attribute(pad.net), layer, centre.x, centre.y,
-                    height > 1.2 * width ? " rotate(-90)" : "", rounded(0.35 * size), rounded(size),
-                    xml_text(name)));
+    add(pad.shapes.size() == 1 ? layers_[pad.shapes.front().layer].names : names_,
+        fmt::format(R"svg(<text{} transform="translate({} {}){}" y="{}" font-size="{}">{}</text>)svg",
+                    net_attribute(pad.net), centre.x, centre.y, height > 1.2 * width ? " rotate(-90)" : "",
+                    rounded(0.35 * size), rounded(size), xml_text(name)));
   }
 
   void add_copper(const Copper& copper, int net, std::string LayerMarkup::*part) {
@@ -238,13 +238,17 @@ class PcbPainter {
     markup += group(coloured(palette::metal), through_pads_);
     markup +=
         group(fmt::format(R"(fill="{}" stroke="{}")", palette::page.text(), palette::metal.text()), vias_);
-    markup += group(
-        fmt::format(R"(fill="{}" text-anchor="middle" pointer-events="none")", palette::page.text()), names_);
+    markup += as_names(names_);
     markup += group(fmt::format(R"(fill="none" stroke="{}" stroke-width="1.5" stroke-dasharray="6 5")",
                                 palette::failure.text()),
                     open_);
     return group(R"(fill-rule="evenodd" stroke-width="0" stroke-linecap="round" stroke-linejoin="round")",
                  markup);
+  }
+
+  static std::string as_names(const std::string& texts) {
+    return group(fmt::format(R"(fill="{}" text-anchor="middle" pointer-events="none")", palette::page.text()),
+                 texts);
   }
 
   std::string kept_and_new_tracks() const {
