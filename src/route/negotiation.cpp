@@ -17,11 +17,11 @@ class Market {
 
   bool is_deadlocked() const { return deadlocked_rounds_ > 0; }
 
-  // In a deadlock history counts for more and more, and noise breaks ties in new ways.
+  // In a deadlock history counts for more and more, any direction will do, and noise breaks ties in new ways.
   Tolls tolls(const Layout& layout, std::uint32_t noise) const {
     Tolls tolls =
         layout.tolls(per_claim_, params_.per_history + std::min<Cost>(deadlocked_rounds_ / 8, step_cost));
-    tolls.against_grain = params_.against_grain;
+    tolls.against_grain = is_deadlocked() ? 0 : params_.against_grain;
     tolls.noise = is_deadlocked() ? noise : 0;
     return tolls;
   }

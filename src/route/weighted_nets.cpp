@@ -74,13 +74,13 @@ ContestParams contest_params(const Board& board, const Entries& entries, const R
                         .last_toll = crossing * 3 / 2,
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
-                        .haste = 2,
-                        .patience = options.tries(400)};
+                        .haste = nodes > 5000 ? 2 : 0,
+                        .patience = options.tries(2000)};
   params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(200)};
   params.recovery = {.margin = 8, .haste = 1, .crossing_cost = crossing, .patience = options.tries(12)};
   // Small boards are cheap, and the hardest for their size, so their first nodes get more.
   params.connecting_work =
-      options.work(20'000 * std::min(nodes, 400.0) + 2000 * std::min(nodes, 50'000.0) + 500 * nodes);
+      options.work(40'000 * std::min(nodes, 500.0) + 2000 * std::min(nodes, 50'000.0) + 500 * nodes);
   params.recovery_work = options.work(5000 * std::min(nodes, 300.0) + 100 * nodes);
   params.patience_for_connections = options.tries(30);
   params.patience_for_cost = options.tries(6);
