@@ -90,4 +90,5 @@ class Discovery(CliTest):
     def test_a_folder_that_cannot_be_read_is_an_error(self):
         (self.folder / "boards/old").chmod(0)
         self.addCleanup((self.folder / "boards/old").chmod, 0o700)
-        self.assertIn("cannot search boards/old", self.wirebatch("run", "boards", "--list", code=2).stderr)
+        refusal = self.wirebatch("run", "boards", "--list", code=2).stderr
+        self.assertIn(f"cannot search {self.folder}/boards/old/: Permission denied", refusal)
