@@ -82,11 +82,16 @@ void fill_in(Layout& layout, int job, Wire wire, TreeRules rules, int widenings)
   layout.lay(job, std::move(wire));
 }
 
-// Forces one more connection of the job through. Its victims may push in their turn, a few times.
-void push_through(Layout& layout, Trial& trial, int first, const RipUpParams& params, Random& random) {
-  constexpr int most_pushes = 4;
+struct Force {
+  int pushes = 1;  // The first is the job's own. Its victims take the rest in their turn.
+  Cost per_history = 0;
+};
+
+// Forces one more connection of the job through.
+void push_through(Layout& layout, Trial& trial, int first, Force force, const RipUpParams& params,
+                  Random& random) {
   std::deque<int> waiting{first};
-  for (int pushes = 1 + random.below(most_pushes); !waiting.empty(); waiting.pop_front()) {
+  for (int pushes = force.pushes; !waiting.empty(); waiting.pop_front()) {
     const int job = waiting.front();
     if (layout.wire(job).open == 0) continue;
     Wire wire = trial.lift(job);
@@ -95,7 +100,7 @@ void push_through(Layout& layout, Trial& trial, int first, const RipUpParams& pa
       continue;
     }
     TreeRules rules = rules_for(layout, params, random, params.crossing_cost << random.below(4));
-    rules.tolls.per_history = step_cost / 4;
+    rules.tolls.per_history = force.per_history;
     rules.tolls.noise = random.below(2) == 0 ? 0 : rules.order;
     rules.widenings = 99;
     rules.most_joins = 1;
@@ -109,10 +114,11 @@ void push_through(Layout& layout, Trial& trial, int first, const RipUpParams& pa
   }
 }
 
-// Leaves another connection open in the place of one of the job's, if that is cheaper.
+// Leaves another connection open in the place of one of the job's, if that is cheaper. History would steer
+// the wire off its cheapest way, and a victim that pushed back would undo the swap.
 void try_to_swap(Layout& layout, int job, const RipUpParams& params, Random& random) {
   Trial trial(layout);
-  push_through(layout, trial, job, params, random);
+  push_through(layout, trial, job, {.pushes = 1, .per_history = 0}, params, random);
   if (layout.score() > trial.before()) trial.undo();
 }
 
@@ -171,6 +177,7 @@ void connect_cheapest_first(Layout& layout, const RipUpParams& params, Random& r
 }
 
 void close_open_connections(Layout& layout, const RipUpParams& params, Random& random) {
+  constexpr int most_pushes = 4;
   // Whatever the budget, a connection with a free way is not left open.
   for (const int job : open_jobs(layout, random)) {
     if (layout.is_stopped()) return;
@@ -183,7 +190,8 @@ void close_open_connections(Layout& layout, const RipUpParams& params, Random& r
       if (!layout.may_work_until(params.work_limit)) return;
       // Steps that gain nothing are kept too: they lead to layouts where one does.
       Trial trial(layout);
-      push_through(layout, trial, job, params, random);
+      const Force force{.pushes = 1 + random.below(most_pushes), .per_history = step_cost / 4};
+      push_through(layout, trial, job, force, params, random);
       if (layout.score() > Score{trial.before().open, trial.before().cost + params.most_waste}) trial.undo();
     }
     if (stalled % 16 == 15) layout.fade_history();

@@ -202,6 +202,14 @@ TEST_CASE("a net that loses its room is unrouted and names its rival") {
   CHECK(lost.diagnosis.open.size() == 1);
 }
 
+TEST_CASE("of two nets that cannot both be routed the cheaper is kept with any seed") {
+  const Board board = drawn_board({".a...", "b...b", ".a..."});
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    CAPTURE(seed);
+    CHECK(checked(board, {.seed = seed}).figures().cost == 2);
+  }
+}
+
 TEST_CASE("a second layer lets two nets cross with no via between through pins") {
   const BoardResult result = checked(drawn_board({"#a#", "b.b", "#a#"}, 2));
   CHECK(result.figures().cost == 4);
