@@ -1,6 +1,7 @@
 #include "batch/board_task.hpp"
 
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 
@@ -20,9 +21,20 @@ struct InterruptedWhileReading {};
 // A long wire takes far more room as a list of cells than the router's corners did.
 std::uint64_t text_memory(const BoardResult& result, PathStyle style) {
   if (style != PathStyle::cells || result.kind != BoardKind::grid) return 0;
-  constexpr std::uint64_t copies = 2;
+  constexpr std::uint64_t copies = 2;  // The longest wire is there twice while it is written.
   const std::string longest = fmt::format("[{},{},{}]", result.rows, result.cols, result.layers);
   return copies * longest.size() * result.figures().length;
+}
+
+// Once for the result file and the summary, and on all threads.
+void store_wire_hashes(Routing& routing) {
+  constexpr std::size_t nets_in_a_task = 64;
+  const auto store = [&](const tbb::blocked_range<std::size_t>& nets) {
+    for (std::size_t net = nets.begin(); net < nets.end(); ++net)
+      routing.nets[net].stored_wire_hash = wire_hash(routing.nets[net]);
+  };
+  const tbb::blocked_range<std::size_t> all(0, routing.nets.size(), nets_in_a_task);
+  all.is_divisible() ? tbb::parallel_for(all, store) : store(all);
 }
 
 bool is_same_failure(const Failure& one, const Failure& other) {
@@ -103,6 +115,7 @@ class BoardTask {
     claim.set(text_memory(result, run_.options.path_style()));
     if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
     give_verdict(design);
+    store_wire_hashes(result.routing);
     render();
     if (design.pcb()) files_->session = write_ses(*design.pcb(), result.routing);
     if (run_.options.svg)
@@ -123,7 +136,9 @@ class BoardTask {
     render();
   }
 
-  void render() { files_ = {board_.result.digest, write_result(board_.result, run_.options.path_style())}; }
+  void render() {
+    files_ = {board_.result.digest, write_result_in_parts(board_.result, run_.options.path_style())};
+  }
 
   const RunContext& run_;
   const std::string& id_;

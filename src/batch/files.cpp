@@ -62,14 +62,18 @@ class RegularFile {
   struct stat facts_ {};
 };
 
-bool has_content(const fs::path& path, std::string_view bytes) {
+bool has_content(const fs::path& path, FileParts parts) {
   constexpr std::size_t block = 1 << 20;
+  std::int64_t size = 0;
+  for (const std::string& part : parts) size += std::ssize(part);
   try {
     const RegularFile file(path);
-    if (file.size() != std::ssize(bytes)) return false;
-    for (std::size_t at = 0; at < bytes.size(); at += block) {
-      const std::string_view part = bytes.substr(at, block);
-      if (file.read(part.size()) != part) return false;
+    if (file.size() != size) return false;
+    for (const std::string_view part : parts) {
+      for (std::size_t at = 0; at < part.size(); at += block) {
+        const std::string_view bytes = part.substr(at, block);
+        if (file.read(bytes.size()) != bytes) return false;
+      }
     }
     return true;
   } catch (const InputError&) {
@@ -126,7 +130,7 @@ std::string read_standard_input() {
   return bytes;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
+void write_file(const fs::path& path, FileParts parts) {
   const fs::path temporary = temporary_beside(path);
   std::error_code error;
   Descriptor file = create(temporary);
@@ -136,7 +140,9 @@ void write_file(const fs::path& path, std::string_view bytes) {
     file = create(temporary);
   }
   if (!file) throw WriteError(path, last_system_error());
-  error = write_all(file.number(), bytes);
+  for (const std::string& part : parts) {
+    if (!error) error = write_all(file.number(), part);
+  }
   if (!error && (!file.close() || std::rename(temporary.c_str(), path.c_str()) != 0))
     error = last_system_error();
   if (!error) return;
@@ -144,12 +150,12 @@ void write_file(const fs::path& path, std::string_view bytes) {
   throw WriteError(path, error);
 }
 
-void update_file(const fs::path& path, std::string_view bytes) {
-  if (!has_content(path, bytes) || ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
-    write_file(path, bytes);
+void update_file(const fs::path& path, FileParts parts) {
+  if (!has_content(path, parts) || ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
+    write_file(path, parts);
 }
 
-void write_named_file(const fs::path& path, std::string_view bytes) {
+void write_named_file(const fs::path& path, const std::string& bytes) {
   std::error_code error;
   const fs::file_status status = fs::symlink_status(path, error);
   if (!fs::exists(status) || fs::is_regular_file(status)) return write_file(path, bytes);

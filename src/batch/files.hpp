@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -38,16 +39,22 @@ struct FileStart {
 // The first 4 KiB of a regular file, or nothing if it cannot be read.
 FileStart peek_file(const std::filesystem::path& path);
 
+// A file's bytes, one part after another.
+using FileParts = std::span<const std::string>;
+
 // Writes beside the file and renames, so that the name never holds a part. Makes missing folders.
 // Throws WriteError.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+void write_file(const std::filesystem::path& path, FileParts parts);
+inline void write_file(const std::filesystem::path& path, const std::string& bytes) {
+  write_file(path, FileParts(&bytes, 1));
+}
 
 // The same, except that a file that has these bytes already only gets a new time. Replacing a file makes
 // ext4 write it out at once, which takes many times longer than routing a small board.
-void update_file(const std::filesystem::path& path, std::string_view bytes);
+void update_file(const std::filesystem::path& path, FileParts parts);
 
 // As `write_file` for a name that the user chose, except that a device, a pipe or a link is written through.
-void write_named_file(const std::filesystem::path& path, std::string_view bytes);
+void write_named_file(const std::filesystem::path& path, const std::string& bytes);
 
 // Removes what a killed `write_file` left in the folder.
 void remove_temporary_files(const std::filesystem::path& folder);

@@ -126,7 +126,8 @@ BoardResult copy_board(const Part& part, const std::string& id, const OutputFold
   if (!file || listed == nullptr) throw damaged(part.folder.result(id));
 
   const BoardResult& result = file->result;
-  BoardFiles files{result.digest, std::move(file->json)};
+  BoardFiles files{result.digest};
+  files.json.push_back(std::move(file->json));
   if (!result.error && result.kind == BoardKind::pcb) files.session = read_side_file(part.folder.session(id));
   if (!result.error && part.record.options.svg) files.picture = read_side_file(part.folder.picture(id));
   if (!output.store(id, files))

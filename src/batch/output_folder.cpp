@@ -112,9 +112,11 @@ bool OutputFolder::store(const std::string& id, const BoardFiles& files) const {
     // A session or a picture always belongs to the result beside it, which is written last.
     if (is_reused_ && (is_there(folder_.session(id)) || is_there(folder_.picture(id))))
       remove_result(id, files.digest);
-    const auto write = is_reused_ ? update_file : write_file;
-    if (files.session) write(folder_.session(id), *files.session);
-    if (files.picture) write(folder_.picture(id), *files.picture);
+    const auto write = [&](const fs::path& path, FileParts parts) {
+      is_reused_ ? update_file(path, parts) : write_file(path, parts);
+    };
+    if (files.session) write(folder_.session(id), {&*files.session, 1});
+    if (files.picture) write(folder_.picture(id), {&*files.picture, 1});
     write(folder_.result(id), files.json);
     return true;
   } catch (const WriteError& error) {

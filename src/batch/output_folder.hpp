@@ -15,7 +15,7 @@ namespace wb {
 // What is stored for one board.
 struct BoardFiles {
   std::string digest;
-  std::string json;
+  std::vector<std::string> json;  // In parts.
   std::optional<std::string> session;
   std::optional<std::string> picture;
 };

@@ -42,7 +42,7 @@ JsonWriter& JsonWriter::raw(std::string_view value) {
 
 std::string JsonWriter::take() {
   needs_comma_ = false;
-  return std::exchange(text_, {});
+  return take_so_far();
 }
 
 std::string JsonWriter::finish() && {

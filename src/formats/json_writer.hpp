@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace wb {
 
@@ -31,8 +32,8 @@ class JsonWriter {
     return *this;
   }
 
-  void make_room(std::size_t bytes) { text_.reserve(text_.size() + bytes); }
-
+  // The text up to here. The writer goes on where it was.
+  std::string take_so_far() { return std::exchange(text_, {}); }
   // The text of a whole value. The writer then starts another.
   std::string take();
   // The text, with a line end.

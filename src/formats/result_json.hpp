@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/result.hpp"
 
@@ -12,7 +13,8 @@ enum class PathStyle { cells, corners, none };
 
 std::string_view name_of(PathStyle style);
 
-std::string write_result(const BoardResult& result, PathStyle paths);
+// The file is the parts one after another. Joining those of a large result would keep other threads waiting.
+std::vector<std::string> write_result_in_parts(const BoardResult& result, PathStyle paths);
 
 struct StoredResult {
   BoardResult result;  // Paths are reduced to their corners. Nothing says yet that they lie on the board.

@@ -153,7 +153,7 @@ class ResultWriter {
  public:
   ResultWriter(const BoardResult& result, PathStyle style) : result_(result), style_(style) {}
 
-  std::string write() && {
+  std::vector<std::string> write() && {
     json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
     if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
     json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
@@ -170,7 +170,8 @@ class ResultWriter {
     json_.new_line().key("nets").begin_list();
     if (!result_.error) write_nets();
     json_.new_line().end_list().end_object();
-    return std::move(json_).finish();
+    parts_.push_back(std::move(json_).finish());
+    return std::move(parts_);
   }
 
  private:
@@ -213,27 +214,30 @@ class ResultWriter {
     json_.end_list();
   }
 
-  // The wires of many nets are much text, so they are written in parallel and then joined.
+  // The wires of many nets are much text, so they are written in parallel, each group as a part of its own.
   void write_nets() {
-    const std::vector<NetResult>& nets = result_.routing.nets;
-    std::vector<std::string> lines(nets.size());
-    const auto write_range = [&](const tbb::blocked_range<std::size_t>& range) {
+    const std::span<const NetResult> nets = result_.routing.nets;
+    const auto write_group = [&](JsonWriter& json, std::size_t group) {
       NetWriter writer(result_, style_);
-      for (std::size_t net = range.begin(); net < range.end(); ++net) lines[net] = writer.line_of(nets[net]);
+      const std::span<const NetResult> rest = nets.subspan(group * nets_in_a_task);
+      for (const NetResult& net : rest.first(std::min(rest.size(), nets_in_a_task)))
+        json.new_line().raw(writer.line_of(net));
     };
-    const tbb::blocked_range<std::size_t> all(0, nets.size(), nets_in_a_task);
-    all.is_divisible() ? tbb::parallel_for(all, write_range) : write_range(all);
-
-    constexpr std::size_t punctuation = 16;
-    std::size_t bytes = punctuation;
-    for (const std::string& line : lines) bytes += line.size() + punctuation;
-    json_.make_room(bytes);
-    for (const std::string& line : lines) json_.new_line().raw(line);
+    write_group(json_, 0);
+    if (nets.size() <= nets_in_a_task) return;
+    parts_.resize((nets.size() + nets_in_a_task - 1) / nets_in_a_task);
+    parts_[0] = json_.take_so_far();
+    tbb::parallel_for(std::size_t{1}, parts_.size(), [&](std::size_t group) {
+      JsonWriter further = json_;
+      write_group(further, group);
+      parts_[group] = further.take_so_far();
+    });
   }
 
   const BoardResult& result_;
   PathStyle style_;
   JsonWriter json_;
+  std::vector<std::string> parts_;
 };
 
 }  // namespace
@@ -243,7 +247,7 @@ std::string_view name_of(PathStyle style) {
   return names.at(static_cast<std::size_t>(style));
 }
 
-std::string write_result(const BoardResult& result, PathStyle paths) {
+std::vector<std::string> write_result_in_parts(const BoardResult& result, PathStyle paths) {
   return ResultWriter(result, paths).write();
 }
 

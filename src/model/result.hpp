@@ -52,7 +52,8 @@ struct NetResult {
   std::vector<Path> paths;  // On a grid. Two pins on one cell have one path of one position.
   Copper copper;            // On a PCB: what was added to the board's own wiring.
   Diagnosis diagnosis;
-  std::uint32_t stored_wire_hash = 0;  // Only in a result read from a file, which may hold no paths.
+  // 0 until it is worked out, or read from a file, which may hold no paths.
+  std::uint32_t stored_wire_hash = 0;
 };
 
 // What a router returns: a result for each of the board's nets, in order.

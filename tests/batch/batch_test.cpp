@@ -25,7 +25,7 @@ struct Scratch {
     std::error_code ignored;
     fs::remove_all(path, ignored);
   }
-  void write(const std::string& name, std::string_view text) const { write_file(path / name, text); }
+  void write(const std::string& name, const std::string& text) const { write_file(path / name, text); }
 };
 
 TEST_CASE("the tightest limit on the way up a cgroup v2 tree holds") {

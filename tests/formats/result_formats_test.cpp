@@ -8,6 +8,7 @@
 #include "judge/verdict.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
+#include "support/result_text.hpp"
 #include "support/results.hpp"
 
 namespace wb::test {
@@ -98,6 +99,17 @@ TEST_CASE("a PCB is written in millimetres") {
   CHECK(holds(json, "{\"layer\": 2, \"width\": 0.25, \"points\": [[-0.0005,0], [123.456789,-1]]}"));
   CHECK_FALSE(holds(json, "\"paths\""));
   CHECK_FALSE(holds(json, "\"rows\""));
+}
+
+TEST_CASE("a result in several parts holds each net once and in order") {
+  for (const int count : {63, 64, 65, 128, 129, 300}) {
+    std::vector<NetResult> nets;
+    nets.reserve(count);
+    for (int net = 0; net < count; ++net) nets.push_back(routed_net(std::to_string(net), net + 1));
+    const BoardResult result = grid_result(nets);
+    const StoredResult stored = read_result(write_result(result, PathStyle::corners));
+    CHECK(both_tables({summarize(stored.result)}) == both_tables({summarize(result)}));
+  }
 }
 
 TEST_CASE("a result that is read writes the same bytes and the same summary") {

@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return wb::fuzz::try_reading(data, size, [](std::string_view bytes) {
     const wb::fuzz::TwoFiles files(bytes);
     if (files.second.empty()) {
-      wb::write_result(wb::read_result(bytes).result, wb::PathStyle::corners);
+      wb::write_result_in_parts(wb::read_result(bytes).result, wb::PathStyle::corners);
       return;
     }
     const auto boards = wb::read_summaries(files.first, files.second);
