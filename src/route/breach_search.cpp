@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdlib>
 #include <functional>
-#include <limits>
 
 namespace wb {
 namespace {
@@ -14,6 +13,7 @@ enum Way : unsigned { not_entered, start, through_pin, first_step };
 constexpr std::array<Position, 6> steps{
     {{0, 1, 0}, {1, 0, 0}, {0, -1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
 
+constexpr std::int64_t largest_pocket = 256;
 constexpr std::size_t largest_frontier = 1 << 21;
 constexpr std::int64_t visits_between_polls = 1 << 14;
 
@@ -48,9 +48,9 @@ void BreachSearch::begin_net(int net, std::int64_t work) {
 BreachSearch::Parting BreachSearch::parting(const Position& first, const Position& second) {
   // A limit of 0 finds a pin that has no free cell.
   for (std::int64_t limit = 0;; limit = 4 * limit + 4) {
-    const Outcome forth = search(second, first, {}, limit);
+    const Outcome forth = search(second, first, {}, {.visits = limit});
     if (forth == Outcome::exhausted) return Parting::second_enclosed;
-    const Outcome back = forth == Outcome::arrived ? forth : search(first, second, {}, limit);
+    const Outcome back = forth == Outcome::arrived ? forth : search(first, second, {}, {.visits = limit});
     if (back == Outcome::exhausted) return Parting::first_enclosed;
     if (back == Outcome::arrived) return Parting::none;
   }
@@ -58,8 +58,13 @@ BreachSearch::Parting BreachSearch::parting(const Position& first, const Positio
 
 std::optional<std::vector<Position>> BreachSearch::breach(const Position& from, const Position& to,
                                                           Crossable crossable) {
-  if (search(from, to, crossable, std::numeric_limits<std::int64_t>::max()) != Outcome::arrived)
-    return std::nullopt;
+  // Every way into a pocket crosses its rim, so the first wall cell of the rim that is met ends a best way.
+  // That saves flooding all the open board between two pockets.
+  std::vector<std::uint32_t> rim;
+  if (search(to, from, crossable, {.visits = largest_pocket, .past_walls = false}) == Outcome::exhausted)
+    rim = next_level_;
+  std::ranges::sort(rim);
+  if (search(from, to, crossable, {.rim = rim}) != Outcome::arrived) return std::nullopt;
   std::vector<Position> walls;
   for (Position cell = *arrival_;;) {
     if (ground_at(cell) == Ground::wall) walls.push_back(cell);
@@ -94,8 +99,9 @@ std::uint64_t BreachSearch::memory(const Board& board) {
 }
 
 [[gnu::flatten]] BreachSearch::Outcome BreachSearch::search(const Position& from, const Position& to,
-                                                            Crossable crossable, std::int64_t limit) {
+                                                            Crossable crossable, Reach reach) {
   forget_ways();
+  rim_ = reach.rim;
   crossable_ = crossable;
   goal_ = to;
   goal_is_wall_ = true;
@@ -107,12 +113,12 @@ std::uint64_t BreachSearch::memory(const Board& board) {
         (work_left_ % visits_between_polls == 0 && stop_.requested()))
       throw SearchAbandoned{};
     if (arrival_) return Outcome::arrived;
-    if (level_.empty()) {
+    if (level_.empty() && reach.past_walls) {
       for (const std::uint32_t number : next_level_) enqueue(cell_numbered(number));
       next_level_.clear();
     }
     if (level_.empty()) return Outcome::exhausted;
-    if (visits == limit) return Outcome::over_limit;
+    if (visits == reach.visits) return Outcome::over_limit;
     std::ranges::pop_heap(level_, std::greater{});
     const Position cell = cell_numbered(static_cast<std::uint32_t>(level_.back()));
     level_.pop_back();
@@ -150,6 +156,7 @@ void BreachSearch::enter(const Position& cell, unsigned way) {
     enqueue(cell);
   } else {
     next_level_.push_back(number);
+    if (!arrival_ && std::ranges::binary_search(rim_, number)) arrival_ = cell;
   }
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -50,7 +52,14 @@ class BreachSearch {
   enum class Outcome { arrived, exhausted, over_limit };
   enum class Ground { free, wall, solid };
 
-  Outcome search(const Position& from, const Position& to, Crossable crossable, std::int64_t limit);
+  // Where a search ends, other than at its goal.
+  struct Reach {
+    std::int64_t visits = std::numeric_limits<std::int64_t>::max();
+    bool past_walls = true;              // If not, the walls that it met are left in `next_level_`.
+    std::span<const std::uint32_t> rim;  // Sorted wall cells that count as the goal.
+  };
+
+  Outcome search(const Position& from, const Position& to, Crossable crossable, Reach reach);
   void expand(const Position& cell);
   void enter_pin(const Position& pin, unsigned way);
   void enter(const Position& cell, unsigned way);
@@ -74,6 +83,7 @@ class BreachSearch {
 
   Position goal_;
   bool goal_is_wall_ = false;
+  std::span<const std::uint32_t> rim_;
   Crossable crossable_;
   std::optional<Position> arrival_;
   std::vector<std::uint8_t> ways_;                     // Four bits a cell: how the search came into it.

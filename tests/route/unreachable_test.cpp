@@ -156,6 +156,20 @@ TEST_CASE("a thousand hard nets get a bounded diagnosis that says what was left 
   CHECK(routing.stopped == Reason::none);
 }
 
+TEST_CASE("a thousand nets between two pockets all get their cells to clear") {
+  Board board = empty_board(256, 256, 1);
+  board.mode = Mode::independent;
+  for (const int corner : {0, 255}) {
+    const int beside = corner == 0 ? 1 : 254;
+    board.layers[0].blocked.set(corner, beside);
+    board.layers[0].blocked.set(beside, corner);
+  }
+  board.nets.assign(1000, {"across", {{0, 0}, {255, 255}}});
+  const Routing routing = explained(board, 1000);
+  CHECK(std::ranges::all_of(routing.nets,
+                            [](const NetResult& net) { return net.diagnosis.clear.size() == 2; }));
+}
+
 TEST_CASE("a stopped diagnosis marks the routing as stopped") {
   const std::atomic<bool> interrupted = true;
   const Routing routing = explained(test::drawn_board({"a#a"}), 1, {&interrupted});
