@@ -85,15 +85,23 @@ constexpr std::string_view temporary_prefix = ".wirebatch-";
 constexpr std::string_view temporary_suffix = ".tmp";
 
 // Short, so that it fits wherever the final name does.
-fs::path temporary_beside(const fs::path& path) {
+fs::path temporary_in(const fs::path& folder) {
   static const pid_t process = getpid();
   static std::atomic<unsigned> count = 0;
-  return fs::path(path).replace_filename(
-      fmt::format("{}{}-{}{}", temporary_prefix, process, count++, temporary_suffix));
+  return folder / fmt::format("{}{}-{}{}", temporary_prefix, process, count++, temporary_suffix);
 }
 
 Descriptor create(const fs::path& path) {
   return Descriptor(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+}
+
+// Makes a system call that puts a file at `path`, and again if the file's folder had to be made first.
+std::error_code making_folders(const fs::path& path, const std::function<bool()>& call) {
+  if (call()) return {};
+  if (errno != ENOENT || !path.has_parent_path()) return last_system_error();
+  std::error_code error;
+  fs::create_directories(path.parent_path(), error);
+  return error || call() ? error : last_system_error();
 }
 
 }  // namespace
@@ -130,29 +138,31 @@ std::string read_standard_input() {
   return bytes;
 }
 
-void write_file(const fs::path& path, FileParts parts) {
-  const fs::path temporary = temporary_beside(path);
-  std::error_code error;
-  Descriptor file = create(temporary);
-  if (!file && errno == ENOENT && path.has_parent_path()) {
-    fs::create_directories(path.parent_path(), error);
-    if (error) throw WriteError(path, error);
+void write_file(const fs::path& path, FileParts parts, const fs::path& drafts) {
+  const fs::path temporary = temporary_in(drafts.empty() ? path.parent_path() : drafts);
+  Descriptor file;
+  std::error_code error = making_folders(temporary, [&] {
     file = create(temporary);
-  }
-  if (!file) throw WriteError(path, last_system_error());
+    return static_cast<bool>(file);
+  });
   for (const std::string& part : parts) {
     if (!error) error = write_all(file.number(), part);
   }
-  if (!error && (!file.close() || std::rename(temporary.c_str(), path.c_str()) != 0))
-    error = last_system_error();
+  if (!error && !file.close()) error = last_system_error();
+  if (!error) error = making_folders(path, [&] { return std::rename(temporary.c_str(), path.c_str()) == 0; });
   if (!error) return;
   ::unlink(temporary.c_str());
+  if (error == std::errc::cross_device_link && !drafts.empty()) return write_file(path, parts);
   throw WriteError(path, error);
 }
 
-void update_file(const fs::path& path, FileParts parts) {
+void update_file(const fs::path& path, FileParts parts, const fs::path& drafts) {
   if (!has_content(path, parts) || ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
-    write_file(path, parts);
+    write_file(path, parts, drafts);
+}
+
+fs::path draft_folder(const fs::path& parent, int number) {
+  return parent / fmt::format("{}{}{}", temporary_prefix, number, temporary_suffix);
 }
 
 void write_named_file(const fs::path& path, const std::string& bytes) {
@@ -168,7 +178,9 @@ void remove_temporary_files(const fs::path& folder) {
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with(temporary_prefix) && name.ends_with(temporary_suffix)) fs::remove(entry, ignored);
+    if (!name.starts_with(temporary_prefix) || !name.ends_with(temporary_suffix)) continue;
+    if (fs::is_directory(entry.symlink_status(ignored))) remove_temporary_files(entry);
+    fs::remove(entry, ignored);
   }
 }
 

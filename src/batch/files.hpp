@@ -42,21 +42,24 @@ FileStart peek_file(const std::filesystem::path& path);
 // A file's bytes, one part after another.
 using FileParts = std::span<const std::string>;
 
-// Writes beside the file and renames, so that the name never holds a part. Makes missing folders.
-// Throws WriteError.
-void write_file(const std::filesystem::path& path, FileParts parts);
+// Writes a draft, in `drafts` or else beside the file, and renames it, so that the name never holds a part.
+// Makes missing folders. Throws WriteError.
+void write_file(const std::filesystem::path& path, FileParts parts, const std::filesystem::path& drafts = {});
 inline void write_file(const std::filesystem::path& path, const std::string& bytes) {
   write_file(path, FileParts(&bytes, 1));
 }
 
 // The same, except that a file that has these bytes already only gets a new time. Replacing a file makes
 // ext4 write it out at once, which takes many times longer than routing a small board.
-void update_file(const std::filesystem::path& path, FileParts parts);
+void update_file(const std::filesystem::path& path, FileParts parts, const std::filesystem::path& drafts);
+
+// Making a file locks its folder, so threads that write many files each want a folder for their drafts.
+std::filesystem::path draft_folder(const std::filesystem::path& parent, int number);
 
 // As `write_file` for a name that the user chose, except that a device, a pipe or a link is written through.
 void write_named_file(const std::filesystem::path& path, const std::string& bytes);
 
-// Removes what a killed `write_file` left in the folder.
+// Removes what a killed `write_file` left in the folder and in its draft folders.
 void remove_temporary_files(const std::filesystem::path& folder);
 
 class WriteError : public RunError {

@@ -49,6 +49,8 @@ OutputFolder::OutputFolder(ResultFolder folder, RunRecord& record)
   if (std::ranges::binary_search(record_.boards, folder_.run_record().stem().string()))
     throw RunError("the result of the board 'run' would overwrite run.json; rename the board");
   lock();
+  for (int thread = 0; thread < thread_count(); ++thread)
+    draft_folders_.push_back(draft_folder(folder_.path, thread));
   is_reused_ = !fs::is_empty(folder_.path);
   const std::optional<RunRecord> earlier = earlier_record(folder_);
   if (earlier) take_over(*earlier);
@@ -107,13 +109,18 @@ void OutputFolder::remove_tables(bool finished) const {
   remove_file(folder_.boards_table(finished));
 }
 
+void OutputFolder::remove_draft_folders() const {
+  for (const fs::path& drafts : draft_folders_) ::rmdir(drafts.c_str());
+}
+
 bool OutputFolder::store(const std::string& id, const BoardFiles& files) const {
   try {
     // A session or a picture always belongs to the result beside it, which is written last.
     if (is_reused_ && (is_there(folder_.session(id)) || is_there(folder_.picture(id))))
       remove_result(id, files.digest);
+    const fs::path& drafts = draft_folders_[thread_number() % draft_folders_.size()];
     const auto write = [&](const fs::path& path, FileParts parts) {
-      is_reused_ ? update_file(path, parts) : write_file(path, parts);
+      is_reused_ ? update_file(path, parts, drafts) : write_file(path, parts, drafts);
     };
     if (files.session) write(folder_.session(id), {&*files.session, 1});
     if (files.picture) write(folder_.picture(id), {&*files.picture, 1});
@@ -132,6 +139,7 @@ void OutputFolder::close(std::span<const BoardSummary> boards) const {
                : write_file(folder_.boards_table(finished), write_boards_csv(boards));
   });
   remove_tables(!finished);
+  remove_draft_folders();
   write_run_record(folder_, record_);
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "batch/descriptor.hpp"
 #include "batch/run_record.hpp"
@@ -30,6 +31,7 @@ class OutputFolder {
   // Makes and locks the folder, removes the results of boards that are gone, and writes `record` as
   // unfinished, with its `earlier_boards` filled in. The record must outlive this object.
   OutputFolder(ResultFolder folder, RunRecord& record);
+  ~OutputFolder() { remove_draft_folders(); }
 
   const ResultFolder& names() const { return folder_; }
 
@@ -45,10 +47,12 @@ class OutputFolder {
   bool is_gone(const std::string& root, const std::string& id) const;
   void remove_result(const std::string& id, const std::string& digest_to_keep = {}) const;
   void remove_tables(bool finished) const;
+  void remove_draft_folders() const;
 
   ResultFolder folder_;
   RunRecord& record_;
   Descriptor lock_;
+  std::vector<std::filesystem::path> draft_folders_;  // By thread. Each is made at its first use.
   bool is_reused_ = false;
 };
 

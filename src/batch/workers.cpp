@@ -23,6 +23,8 @@ void with_fewer_threads(int threads, const std::function<void()>& work) {
 
 int thread_count() { return tbb::this_task_arena::max_concurrency(); }
 
+int thread_number() { return std::max(0, tbb::this_task_arena::current_thread_index()); }
+
 void for_each_task(std::size_t count, const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next = 0;
   std::once_flag failed;

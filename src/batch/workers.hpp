@@ -15,6 +15,9 @@ void with_fewer_threads(int threads, const std::function<void()>& work);
 // The threads of the caller's arena.
 int thread_count();
 
+// The caller's place among them, from 0.
+int thread_number();
+
 // Starts `task(0)` to `task(count - 1)` in that order, on all threads. A thread that waits inside a task
 // takes up no other, so a task may block on one that is under way. After an exception no task is started, and
 // it is thrown again once the others have ended.

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import tempfile
 import unittest
 
 from harness import FIVE_BY_SIX, SANITIZED, WALLED_OFF, CliTest, open_board
@@ -81,7 +82,18 @@ class Faults(CliTest):
         done = self.wirebatch(*RUN, "-j", "1", code=2, preexec_fn=limit(resource.RLIMIT_FSIZE, 4096))
         self.assertIn("cannot write out/long.yaml.json", done.stderr)
         self.assertEqual(set(self.files("out")), {"good.yaml.json"})
+        self.assertEqual(list(self.folder.glob("out/.*")), [])
         self.assertFalse(self.json("out/run.json")["finished"])
+
+    @unittest.skipUnless(os.access("/dev/shm", os.W_OK), "needs a second file system")
+    def test_a_results_subfolder_on_another_file_system(self):
+        self.write("boards/sub/a.yaml", FIVE_BY_SIX)
+        (self.folder / "out").mkdir()
+        with tempfile.TemporaryDirectory(dir="/dev/shm") as elsewhere:
+            (self.folder / "out/sub").symlink_to(elsewhere)
+            self.wirebatch(*RUN)
+            self.assertEqual(os.listdir(elsewhere), ["a.yaml.json"])
+        self.assertEqual(list(self.folder.glob("out/.*")), [])
 
     def test_a_closed_pipe_loses_no_result(self):
         reading, writing = os.pipe()

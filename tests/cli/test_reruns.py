@@ -106,8 +106,10 @@ class Resume(CliTest):
         process.wait()
         self.assert_refused_as_unfinished()
         self.write("out/.wirebatch-1-1.tmp", "{")
+        self.write("out/.wirebatch-99.tmp/.wirebatch-1-2.tmp", "{")
         self.write("boards/b.yaml", FIVE_BY_SIX)
         self.assertEqual(self.resume("--effort", "1e5"), 1)
+        self.assertEqual(list(self.folder.glob("out/.*")), [])
 
 
 class ReusedFolder(CliTest):
