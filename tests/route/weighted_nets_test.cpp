@@ -175,7 +175,7 @@ TEST_CASE("an overfull board keeps the larger of two crossing bundles") {
     picture[0][1 + 2 * index] = picture[11][1 + 2 * index] = static_cast<char>('A' + index);
   const BoardResult result = checked(drawn_board(picture), {.effort = 0.1});
   CHECK(result.figures().connected == 6);
-  CHECK(result.figures().length == 6 * 11);
+  CHECK(result.figures().length == 6L * 11);
 }
 
 TEST_CASE("a net with hundreds of pins is one tree") {
