@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "formats/lines.hpp"
 #include "model/error.hpp"
 
 namespace wb {
@@ -14,12 +15,6 @@ constexpr char guard = '\'';
 
 bool needs_guard(std::string_view field) {
   return !field.empty() && std::string_view("=+-@'\t\r").find(field.front()) != std::string_view::npos;
-}
-
-bool skip(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
 }
 
 bool ends_field(char byte) { return byte == ',' || byte == '\n' || byte == '\r'; }
@@ -46,7 +41,7 @@ CsvReader::CsvReader(std::string_view file_name, std::string_view bytes)
     line_ += static_cast<int>(std::count(bytes.begin(), invalid, '\n'));
     refuse("this is not UTF-8; save the file as \"CSV UTF-8\"");
   }
-  skip(rest_, "\xEF\xBB\xBF");
+  take_prefix(rest_, "\xEF\xBB\xBF");
   crlf_ = rest_.substr(0, rest_.find('\n')).ends_with('\r');
   if (!next_row()) refuse("the file is empty");
   header_ = row_;
@@ -87,14 +82,14 @@ void CsvReader::read_row() {
   line_ = next_line_++;
   row_.clear();
   do {
-    if (skip(rest_, "\"")) {
+    if (take_prefix(rest_, "\"")) {
       row_.push_back(read_quoted_field());
     } else {
       row_.emplace_back(rest_.begin(), std::ranges::find_if(rest_, ends_field));
       rest_.remove_prefix(row_.back().size());
     }
-  } while (skip(rest_, ","));
-  if (!rest_.empty() && !skip(rest_, "\n") && !skip(rest_, "\r\n") && !skip(rest_, "\r"))
+  } while (take_prefix(rest_, ","));
+  if (!rest_.empty() && !take_prefix(rest_, "\n") && !take_prefix(rest_, "\r\n") && !take_prefix(rest_, "\r"))
     refuse("a closing quote must end its field");
 }
 
@@ -102,7 +97,7 @@ std::string CsvReader::read_quoted_field() {
   std::string field;
   while (true) {
     if (rest_.empty()) refuse("a quote is not closed");
-    if (skip(rest_, "\"") && !rest_.starts_with('"')) return field;
+    if (take_prefix(rest_, "\"") && !rest_.starts_with('"')) return field;
     // Whatever gave the file its CRLF also put it into names that hold a line break.
     if (crlf_ && rest_.starts_with("\r\n")) rest_.remove_prefix(1);
     if (rest_.front() == '\n') ++next_line_;

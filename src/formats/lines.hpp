@@ -15,6 +15,13 @@ inline std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+// Removes `prefix` from `text` if it starts with it.
+inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 // Removes the first line from `text` and returns it without its line end.
 inline std::string_view take_line(std::string_view& text) {
   std::string_view line = text.substr(0, text.find('\n'));

@@ -41,12 +41,6 @@ std::optional<Lift> picture_under(std::string_view text, std::string_view line) 
   return Lift{Lift::Of::picture, start_in(text, *indicator), rows};
 }
 
-bool take(std::string_view& rest, std::string_view wanted) {
-  if (!rest.starts_with(wanted)) return false;
-  rest.remove_prefix(wanted.size());
-  return true;
-}
-
 bool take_digits(std::string_view& rest) {
   const std::size_t before = rest.size();
   while (!rest.empty() && rest.front() >= '0' && rest.front() <= '9') rest.remove_prefix(1);
@@ -54,16 +48,16 @@ bool take_digits(std::string_view& rest) {
 }
 
 void skip_spacing(std::string_view& rest) {
-  while (take(rest, " ") || take(rest, "\n") || take(rest, "\r\n")) {
+  while (take_prefix(rest, " ") || take_prefix(rest, "\n") || take_prefix(rest, "\r\n")) {
   }
 }
 
 // Only "[1, 2]" and "[1,2]", with any number of coordinates.
 bool take_position(std::string_view& rest) {
-  if (!take(rest, "[")) return false;
+  if (!take_prefix(rest, "[")) return false;
   while (take_digits(rest)) {
-    if (!take(rest, ",")) return take(rest, "]");
-    take(rest, " ");
+    if (!take_prefix(rest, ",")) return take_prefix(rest, "]");
+    take_prefix(rest, " ");
   }
   return false;
 }
@@ -81,22 +75,22 @@ std::string_view run_of_positions(std::string_view rest, TakeSeparator take_sepa
 
 std::optional<Lift> positions_after(std::string_view text, std::string_view line) {
   std::string_view rest = text.substr(start_in(text, line));
-  if (!take(rest, "obstacles:")) return std::nullopt;
+  if (!take_prefix(rest, "obstacles:")) return std::nullopt;
   skip_spacing(rest);
   Lift lift;
-  if (take(rest, "[")) {
+  if (take_prefix(rest, "[")) {
     skip_spacing(rest);
     lift.of = Lift::Of::flow_positions;
     lift.text = run_of_positions(rest, [](std::string_view& ahead) {
-      const bool comma = take(ahead, ",");
+      const bool comma = take_prefix(ahead, ",");
       skip_spacing(ahead);
       return comma;
     });
-  } else if (take(rest, "- ")) {
+  } else if (take_prefix(rest, "- ")) {
     const std::string_view dash(text.begin() + line_start(text, start_in(text, rest)), rest.begin());
     lift.of = Lift::Of::block_positions;
     lift.text = run_of_positions(rest, [&](std::string_view& ahead) {
-      return (take(ahead, "\n") || take(ahead, "\r\n")) && take(ahead, dash);
+      return (take_prefix(ahead, "\n") || take_prefix(ahead, "\r\n")) && take_prefix(ahead, dash);
     });
   }
   if (lift.text.empty()) return std::nullopt;
