@@ -21,15 +21,16 @@ function(wirebatch_module name)
 endfunction()
 
 wirebatch_module(model fmt::fmt)
-wirebatch_module(geometry wb_model)
 wirebatch_module(search wb_model)
 wirebatch_module(route wb_search TBB::tbb)
-wirebatch_module(raster wb_geometry wb_route)
-wirebatch_module(check wb_geometry TBB::tbb Boost::headers)
+wirebatch_module(grid wb_route)
+wirebatch_module(copper wb_model Boost::headers)
+wirebatch_module(pcb wb_copper wb_route)
+wirebatch_module(check wb_copper TBB::tbb)
 wirebatch_module(judge wb_model)
-wirebatch_module(formats wb_geometry wb_judge TBB::tbb yaml-cpp::yaml-cpp PNG::PNG pugixml::pugixml)
-wirebatch_module(draw wb_geometry wb_judge Boost::headers PNG::PNG ZLIB::ZLIB)
-wirebatch_module(batch wb_raster wb_check wb_formats wb_draw ${XXHASH_LIBRARY})
+wirebatch_module(formats wb_copper wb_judge TBB::tbb yaml-cpp::yaml-cpp PNG::PNG pugixml::pugixml)
+wirebatch_module(draw wb_copper wb_judge PNG::PNG ZLIB::ZLIB)
+wirebatch_module(batch wb_grid wb_pcb wb_check wb_formats wb_draw ${XXHASH_LIBRARY})
 wirebatch_module(cli wb_batch Boost::program_options)
 
 include(draw/report/embed.cmake)
@@ -41,12 +42,12 @@ add_library(wb_api SHARED api/wirebatch.cpp)
 target_include_directories(wb_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(wb_api INTERFACE cxx_std_17)
-target_link_libraries(wb_api PRIVATE wb_route wb_check)
+target_link_libraries(wb_api PRIVATE wb_grid wb_check)
 target_link_options(wb_api PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 set_target_properties(wb_api PROPERTIES OUTPUT_NAME wirebatch EXPORT_NAME wirebatch VERSION ${PROJECT_VERSION}
                                         SOVERSION ${PROJECT_VERSION_MAJOR})
 # Hidden symbols keep position-independent code as fast as the rest.
-set_target_properties(wb_model wb_geometry wb_search wb_route wb_check
+set_target_properties(wb_model wb_copper wb_search wb_route wb_grid wb_check
                       PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 
 add_executable(wirebatch cli/main.cpp)

@@ -9,9 +9,9 @@
 #include <stdexcept>
 
 #include "check/grid_check.hpp"
+#include "grid/route_board.hpp"
 #include "model/limits.hpp"
 #include "model/version.hpp"
-#include "route/route_board.hpp"
 
 namespace wirebatch {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "check/fault.hpp"
-#include "geometry/pcb.hpp"
+#include "copper/pcb.hpp"
 #include "model/result.hpp"
 
 namespace wb {

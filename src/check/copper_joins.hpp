@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "geometry/pcb.hpp"
+#include "copper/pcb.hpp"
 #include "model/disjoint_sets.hpp"
 #include "model/result.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "check/exact_geometry.hpp"
-#include "geometry/pcb.hpp"
+#include "copper/pcb.hpp"
 
 namespace wb {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "geometry/shape.hpp"
+#include "copper/shape.hpp"
 
 namespace wb {
 

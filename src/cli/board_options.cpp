@@ -1,6 +1,6 @@
 #include "cli/board_options.hpp"
 
-#include "batch/machine.hpp"
+#include "batch/run/machine.hpp"
 #include "cli/console.hpp"
 
 namespace wb {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "batch/discovery.hpp"
-#include "batch/run_record.hpp"
+#include "batch/find/discovery.hpp"
+#include "batch/store/run_record.hpp"
 #include "cli/command.hpp"
 
 namespace wb {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "batch/check_results.hpp"
-#include "batch/workers.hpp"
+#include "batch/review/check_results.hpp"
+#include "batch/run/workers.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "batch/files.hpp"
+#include "batch/store/files.hpp"
 #include "model/text.hpp"
 
 namespace wb {

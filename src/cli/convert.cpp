@@ -1,9 +1,9 @@
 // wirebatch convert: prints another program's input as a board.
-#include "formats/convert.hpp"
+#include "formats/board/convert.hpp"
 
 #include <filesystem>
 
-#include "batch/files.hpp"
+#include "batch/store/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 

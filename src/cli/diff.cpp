@@ -1,9 +1,9 @@
 // wirebatch diff: compare two result folders.
-#include "batch/compare_runs.hpp"
+#include "batch/review/compare_runs.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "formats/comparison_text.hpp"
+#include "formats/results/comparison_text.hpp"
 
 namespace wb {
 namespace {

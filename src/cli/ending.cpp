@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "batch/files.hpp"
+#include "batch/store/files.hpp"
 #include "cli/console.hpp"
 #include "cli/signals.hpp"
-#include "formats/comparison_text.hpp"
-#include "formats/github_annotations.hpp"
-#include "formats/junit.hpp"
+#include "formats/results/comparison_text.hpp"
+#include "formats/results/github_annotations.hpp"
+#include "formats/results/junit.hpp"
 #include "model/text.hpp"
 
 namespace wb {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "batch/outcome.hpp"
+#include "batch/run/outcome.hpp"
 #include "cli/command.hpp"
 
 namespace wb {

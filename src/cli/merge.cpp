@@ -1,7 +1,7 @@
 // wirebatch merge
-#include "batch/merge.hpp"
+#include "batch/store/merge.hpp"
 
-#include "batch/workers.hpp"
+#include "batch/run/workers.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/ending.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <thread>
 
-#include "batch/run.hpp"
+#include "batch/run/run.hpp"
 
 namespace wb {
 

@@ -1,8 +1,8 @@
 // wirebatch report: write a results folder's index.html.
-#include "batch/report.hpp"
+#include "batch/review/report.hpp"
 
-#include "batch/result_folder.hpp"
-#include "batch/workers.hpp"
+#include "batch/run/workers.hpp"
+#include "batch/store/result_folder.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

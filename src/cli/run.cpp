@@ -1,13 +1,13 @@
 // wirebatch run
-#include "batch/run.hpp"
+#include "batch/run/run.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "batch/report.hpp"
-#include "batch/workers.hpp"
+#include "batch/review/report.hpp"
+#include "batch/run/workers.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

@@ -3,16 +3,15 @@
 
 #include <filesystem>
 
-#include "batch/files.hpp"
-#include "batch/machine.hpp"
-#include "batch/memory_gate.hpp"
-#include "batch/solve.hpp"
-#include "batch/workers.hpp"
+#include "batch/kinds/load.hpp"
+#include "batch/run/machine.hpp"
+#include "batch/run/memory_gate.hpp"
+#include "batch/run/workers.hpp"
+#include "batch/store/files.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "draw/terminal.hpp"
-#include "judge/verdict.hpp"
 #include "model/text.hpp"
 
 namespace wb {
@@ -32,12 +31,7 @@ void require_file(const std::string& path) {
   if (!std::filesystem::exists(path, ignored)) throw RunError("there is no file " + path);
 }
 
-std::string advice(const Design& design, const std::string& path) {
-  const Board* board = design.board();
-  const std::string cause =
-      board != nullptr ? fmt::format("The board, {} by {} with {}, is too large to draw here", board->rows,
-                                     board->cols, counted(board->layers.size(), "layer"))
-                       : "A PCB cannot be drawn here";
+std::string advice(const std::string& cause, const std::string& path) {
   return fmt::format(
       "{}. For a picture, or a page to zoom in on:\n  wirebatch run {} --out results/ --svg --report\n",
       cause, path == "-" ? "BOARD" : printable(path));
@@ -45,15 +39,9 @@ std::string advice(const Design& design, const std::string& path) {
 
 int present(const Design& design, const BoardResult& result, const std::string& path) {
   for (const std::string& warning : result.warnings) print_warning(result.id, warning);
-  const Terminal terminal = standard_output();
-  const Board* board = design.board();
-  if (board != nullptr && fits(*board, terminal)) {
-    print(Stream::out, list_nets(*board, result, terminal) + '\n' + draw_text(*board, result, terminal));
-  } else {
-    print(Stream::out, list_briefly(result, terminal) + '\n' + advice(design, path));
-  }
-  const std::vector<Failure> failures =
-      board != nullptr ? judge(result, *board, nullptr) : judge(result, design.pcb()->expect, nullptr);
+  const auto [text, why_not_drawn] = design.view(result, standard_output());
+  print(Stream::out, why_not_drawn.empty() ? text : text + advice(why_not_drawn, path));
+  const std::vector<Failure> failures = design.failures(result, nullptr);
   for (const Failure& failure : failures) {
     if (failure.kind == FailureKind::expect) print_problem(result.id, {failure.message, failure.place});
   }
@@ -70,12 +58,12 @@ int show(const Arguments& arguments) {
   int code = exit_code::board_error;
   const auto route_and_present = [&](MemoryGate::Claim& claim) {
     const LoadOptions load{options.edge_clearance, [&](std::int64_t bytes) { claim.add(bytes); }};
-    const Design design = piped ? load_design(read_standard_input(), name, load) : load_design(path, load);
-    claim.set(solving_memory(design, thread_count()));
-    BoardResult result = solve(design, route_options(options, nullptr));
+    const auto design = piped ? load_design(read_standard_input(), name, load) : load_design(path, load);
+    claim.set(design->solving_memory(thread_count()));
+    BoardResult result = design->solve(options.route_options(nullptr));
     if (result.error) throw InputError(*result.error);
     result.id = name;
-    code = present(design, result, path);
+    code = present(*design, result, path);
   };
   with_jobs(default_jobs(), [&] {
     if (const auto problem = MemoryGate(default_memory_limit()).attempt(route_and_present))

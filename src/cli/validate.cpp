@@ -1,11 +1,11 @@
 // wirebatch validate
-#include "batch/validate.hpp"
+#include "batch/run/validate.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "batch/workers.hpp"
+#include "batch/run/workers.hpp"
 #include "cli/board_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "copper/pcb.hpp"
 #include "draw/palette.hpp"
-#include "geometry/pcb.hpp"
 #include "model/board.hpp"
 #include "model/result.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "geometry/pcb.hpp"
+#include "copper/pcb.hpp"
 #include "model/board.hpp"
 #include "model/result.hpp"
 

@@ -11,9 +11,9 @@ namespace {
 constexpr int rounds_between_fades = 48;
 
 // The prices of one round.
-class Market {
+class TollSchedule {
  public:
-  explicit Market(const NegotiationParams& params) : params_(params), per_claim_(params.first_toll) {}
+  explicit TollSchedule(const NegotiationParams& params) : params_(params), per_claim_(params.first_toll) {}
 
   bool is_deadlocked() const { return deadlocked_rounds_ > 0; }
 
@@ -88,7 +88,7 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
   std::vector<Cost> times_redone(order.size());
   std::vector<Wire> best;
   std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
-  Market market(params);
+  TollSchedule schedule(params);
 
   for (int round = 1, stalled = 0;
        fewest > 0 && stalled < params.patience && layout.may_work_until(params.work_limit); ++round) {
@@ -100,20 +100,21 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
       // A wire that keeps running into others looks farther afield.
       const Cost margin = std::min<Cost>(params.margin * (4 + times_redone[job]++) / 4, Span::far);
       reroute(layout, job, round == 1,
-              {.tolls = market.tolls(layout, luck),
+              {.tolls = schedule.tolls(layout, luck),
                .margin = static_cast<int>(margin),
-               .haste = params.haste,
+               .overestimate = params.overestimate,
                .order = luck});
     }
     const std::int64_t overlapping = remember_overlaps(layout);
-    stalled =
-        overlapping < fewest || !market.is_deadlocked() ? 0 : stalled + 1 + static_cast<int>(overlapping / 8);
+    stalled = overlapping < fewest || !schedule.is_deadlocked()
+                  ? 0
+                  : stalled + 1 + static_cast<int>(overlapping / 8);
     if (overlapping < fewest) {
       fewest = overlapping;
       best = layout.wires();
     }
     if (round % rounds_between_fades == 0) layout.fade_history();
-    market.next_round();
+    schedule.next_round();
   }
   if (!best.empty()) layout.replace_all(std::move(best));
   give_up_overlaps(layout);

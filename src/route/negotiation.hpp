@@ -16,7 +16,7 @@ struct NegotiationParams {
   Cost per_history = 2;
   Cost against_grain = 4;  // Leaves lanes for crossing wires, at the price of vias.
   int margin = 12;
-  int haste = 2;
+  int overestimate = 2;
   int patience = 40;  // Rounds with no fewer overlapping branches before it gives up; fewer if many overlap.
   std::uint64_t work_limit = 0;
 };

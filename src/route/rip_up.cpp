@@ -72,7 +72,7 @@ TreeRules rules_for(const Layout& layout, const RipUpParams& params, Random& ran
   return {.tolls = layout.tolls(per_claim),
           .margin = params.margin,
           .widenings = 0,
-          .haste = params.haste,
+          .overestimate = params.overestimate,
           .order = static_cast<std::uint32_t>(random.next())};
 }
 

@@ -9,7 +9,7 @@ namespace wb {
 
 struct RipUpParams {
   int margin = 12;
-  int haste = 0;
+  int overestimate = 0;
   Cost crossing_cost = 8 * step_cost;  // About what it costs a wire to get out of another's way.
   int patience = 10;                   // Passes with no gain before it gives up.
   Cost most_waste = no_limit;          // What a step that makes no more connections may add to the cost.

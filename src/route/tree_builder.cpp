@@ -198,7 +198,8 @@ bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
   gather_sources(piece, rules.tolls);
   if (sources_.empty()) return false;
   const Span ends = choose_aims(piece, rules.exact);
-  PathRequest request{job_->net, pieces(piece), rules.tolls, {sources_, aims_, extent_, limit, rules.haste}};
+  PathRequest request{
+      job_->net, pieces(piece), rules.tolls, {sources_, aims_, extent_, limit, rules.overestimate}};
   Cost margin = rules.exact ? Span::far : rules.margin;
   for (int widening = 0;; ++widening, margin = std::min<Cost>(4 * margin + 1, Span::far)) {
     request.query.window = ends.grown(static_cast<int>(margin), extent_);

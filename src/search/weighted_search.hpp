@@ -40,7 +40,8 @@ struct SearchQuery {
   std::span<const Span> aims;  // Where the targets are. The path is a cheapest one if they cover them all.
   Span window;                 // The path stays inside.
   Cost limit = no_limit;       // The path costs less.
-  int haste = 0;  // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
+  int overestimate =
+      0;  // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
   std::vector<Node>* visited = nullptr;  // If given, receives each node as its cost becomes final.
 };
 
@@ -152,7 +153,7 @@ class WeightedSearch {
       ahead = std::min(ahead, graph.estimate(at, heading, query.aims[aim]));
     if (cost + ahead >= query.limit) return;
     label = {cost, parent, search_, heading, 0};
-    queue_.push(cost + ahead + (ahead * query.haste >> 4), state);
+    queue_.push(cost + ahead + (ahead * query.overestimate >> 4), state);
   }
 
   void trace(State state) {

@@ -5,12 +5,12 @@
 #include <atomic>
 #include <thread>
 
-#include "batch/board_task.hpp"
-#include "batch/files.hpp"
-#include "batch/machine.hpp"
-#include "batch/memory_gate.hpp"
-#include "batch/start_order.hpp"
-#include "batch/workers.hpp"
+#include "batch/run/board_task.hpp"
+#include "batch/run/machine.hpp"
+#include "batch/run/memory_gate.hpp"
+#include "batch/run/start_order.hpp"
+#include "batch/run/workers.hpp"
+#include "batch/store/files.hpp"
 #include "support/catch.hpp"
 
 namespace wb {

@@ -16,7 +16,7 @@
 #include <stdexcept>
 
 #include "bench/simple_board.hpp"
-#include "route/plain_nets.hpp"
+#include "grid/plain_nets.hpp"
 #include "support/textbook.hpp"
 
 namespace wb::bench {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "check/exact_geometry.hpp"
-#include "formats/ses.hpp"
+#include "formats/specctra/ses.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 #include "support/pcbs.hpp"

@@ -1,8 +1,8 @@
-#include "formats/board_reader.hpp"
+#include "formats/board/board_reader.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/convert.hpp"
+#include "formats/board/convert.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 #include "support/reading.hpp"

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 #include "support/reading.hpp"

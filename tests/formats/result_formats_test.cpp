@@ -1,10 +1,10 @@
 #include <pugixml.hpp>
 
-#include "formats/comparison_text.hpp"
-#include "formats/github_annotations.hpp"
-#include "formats/junit.hpp"
-#include "formats/result_json.hpp"
-#include "formats/summary_csv.hpp"
+#include "formats/results/comparison_text.hpp"
+#include "formats/results/github_annotations.hpp"
+#include "formats/results/junit.hpp"
+#include "formats/results/result_json.hpp"
+#include "formats/results/summary_csv.hpp"
 #include "judge/verdict.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"

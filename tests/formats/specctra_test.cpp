@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "formats/ses.hpp"
+#include "formats/specctra/ses.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
 #include "support/pcbs.hpp"

@@ -1,5 +1,5 @@
 // Board YAML. A board that is accepted must keep the promises of `Board`.
-#include "formats/board_reader.hpp"
+#include "formats/board/board_reader.hpp"
 #include "fuzz.hpp"
 
 namespace wb::fuzz {

@@ -1,7 +1,7 @@
 // The classic console input, or a scenario and its map. What they convert to must be a board.
-#include "formats/convert.hpp"
+#include "formats/board/convert.hpp"
 
-#include "formats/board_reader.hpp"
+#include "formats/board/board_reader.hpp"
 #include "fuzz.hpp"
 
 namespace wb::fuzz {

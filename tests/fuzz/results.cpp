@@ -1,6 +1,6 @@
 // Stored results: a board's JSON, or summary.csv and boards.csv. What is read must be fit to write again.
-#include "formats/result_json.hpp"
-#include "formats/summary_csv.hpp"
+#include "formats/results/result_json.hpp"
+#include "formats/results/summary_csv.hpp"
 #include "fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

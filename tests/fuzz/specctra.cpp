@@ -1,6 +1,6 @@
 // A Specctra design, and a session for it.
-#include "formats/dsn_reader.hpp"
-#include "formats/ses.hpp"
+#include "formats/specctra/dsn_reader.hpp"
+#include "formats/specctra/ses.hpp"
 #include "fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

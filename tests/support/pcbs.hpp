@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "formats/dsn_reader.hpp"
+#include "formats/specctra/dsn_reader.hpp"
 
 namespace wb::test {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/board_reader.hpp"
+#include "formats/board/board_reader.hpp"
 
 namespace wb::test {
 

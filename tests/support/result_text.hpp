@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "formats/result_json.hpp"
+#include "formats/results/result_json.hpp"
 
 namespace wb::test {
 

@@ -1,9 +1,9 @@
 // A board's size, layers and obstacles.
 #pragma once
 
+#include "formats/board/board_reader.hpp"
 #include "formats/board/keys.hpp"
 #include "formats/board/picture.hpp"
-#include "formats/board_reader.hpp"
 
 namespace wb {
 

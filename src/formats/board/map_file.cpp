@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "formats/board/png_picture.hpp"
-#include "formats/lines.hpp"
-#include "formats/numbers.hpp"
-#include "formats/source_text.hpp"
+#include "formats/text/lines.hpp"
+#include "formats/text/numbers.hpp"
+#include "formats/text/source_text.hpp"
 #include "model/text.hpp"
 
 namespace wb {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "formats/yaml/input.hpp"
 #include "model/limits.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "formats/source_text.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb {
 

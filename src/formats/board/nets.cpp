@@ -8,7 +8,7 @@
 
 #include "formats/board/net_count.hpp"
 #include "formats/board/positions.hpp"
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "model/limits.hpp"
 
 namespace wb {

@@ -8,8 +8,8 @@
 #include <bit>
 #include <cstring>
 
-#include "formats/lines.hpp"
-#include "formats/source_text.hpp"
+#include "formats/text/lines.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/numbers.hpp"
+#include "formats/text/numbers.hpp"
 
 namespace wb {
 namespace {

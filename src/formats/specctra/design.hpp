@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "copper/pcb.hpp"
 #include "formats/specctra/figures.hpp"
 #include "formats/specctra/names.hpp"
-#include "geometry/pcb.hpp"
 
 namespace wb::specctra {
 

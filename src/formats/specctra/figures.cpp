@@ -8,7 +8,7 @@
 #include <numbers>
 #include <utility>
 
-#include "formats/source_text.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb::specctra {
 namespace {

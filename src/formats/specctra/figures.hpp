@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "copper/resolution.hpp"
+#include "copper/shape.hpp"
 #include "formats/specctra/syntax.hpp"
-#include "geometry/resolution.hpp"
-#include "geometry/shape.hpp"
 
 namespace wb::specctra {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
-#include "formats/source_text.hpp"
 #include "formats/specctra/syntax.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb::specctra {
 

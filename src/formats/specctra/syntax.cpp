@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "formats/source_text.hpp"
+#include "formats/text/source_text.hpp"
 #include "model/limits.hpp"
 
 namespace wb::specctra {

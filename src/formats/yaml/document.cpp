@@ -10,7 +10,7 @@
 #include <istream>
 #include <vector>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "formats/yaml/errors.hpp"
 #include "formats/yaml/input.hpp"
 #include "formats/yaml/scalar_source.hpp"

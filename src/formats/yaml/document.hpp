@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/read_hooks.hpp"
-#include "formats/source_text.hpp"
+#include "formats/board/read_hooks.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb::yaml {
 

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "formats/yaml/input.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"

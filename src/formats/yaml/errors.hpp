@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "formats/source_text.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb::yaml {
 

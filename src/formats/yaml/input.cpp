@@ -6,7 +6,7 @@
 #include <charconv>
 #include <utility>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "formats/yaml/errors.hpp"
 
 namespace wb::yaml {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/read_hooks.hpp"
-#include "formats/source_text.hpp"
+#include "formats/board/read_hooks.hpp"
+#include "formats/text/source_text.hpp"
 #include "formats/yaml/lifts.hpp"
 
 namespace wb::yaml {

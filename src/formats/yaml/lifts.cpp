@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 #include "formats/yaml/input.hpp"
 
 namespace wb::yaml {

@@ -2,7 +2,7 @@
 
 #include <utf8.h>
 
-#include "formats/lines.hpp"
+#include "formats/text/lines.hpp"
 
 namespace wb::yaml {
 namespace {

@@ -6,8 +6,8 @@
 #include <numeric>
 #include <vector>
 
-#include "formats/lines.hpp"
-#include "formats/numbers.hpp"
+#include "formats/text/lines.hpp"
+#include "formats/text/numbers.hpp"
 #include "formats/yaml/errors.hpp"
 #include "model/limits.hpp"
 

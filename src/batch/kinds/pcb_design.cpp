@@ -1,0 +1,93 @@
+#include "batch/kinds/pcb_design.hpp"
+
+#include "batch/store/files.hpp"
+#include "check/copper_check.hpp"
+#include "draw/svg.hpp"
+#include "judge/verdict.hpp"
+#include "pcb/route_pcb.hpp"
+
+namespace wb {
+namespace {
+
+class PcbDesign final : public Design {
+ public:
+  explicit PcbDesign(PcbSource source) : source_(std::move(source)), pcb_(source_.file->pcb) {
+    warnings = source_.file->warnings;
+  }
+
+  BoardKind kind() const override { return BoardKind::pcb; }
+
+  std::uint64_t solving_memory(int /*threads*/) const override { return routing_memory(pcb_); }
+  std::uint64_t writing_memory(const BoardResult& /*result*/, PathStyle /*style*/) const override {
+    return 0;
+  }
+
+  BoardResult solve(const RouteOptions& options) const override {
+    BoardResult result{.kind = BoardKind::pcb,
+                       .layers = static_cast<int>(pcb_.layers.size()),
+                       .warnings = warnings,
+                       .input_violations = input_violations(pcb_)};
+    result.routing = route_pcb(pcb_, options);
+    certify_routing(pcb_, result.routing);
+    return result;
+  }
+
+  std::vector<Failure> failures(const BoardResult& result, const Baseline* baseline) const override {
+    return judge(result, pcb_.expect, baseline);
+  }
+
+  std::vector<SideFile> side_files(const BoardResult& result) const override {
+    std::vector<SideFile> files{
+        {source_.format->routed_name(result.id), source_.file->write_routed(pcb_, result.routing)}};
+    for (const auto& [extension, bytes] : source_.companions)
+      files.push_back({source_.format->companion_name(result.id, extension), bytes});
+    return files;
+  }
+
+  bool has_whole_side_files(const ResultFolder& folder, const std::string& id) const override {
+    try {
+      source_.file->read_routed(pcb_, read_file(routed_file(folder, id)));
+      return true;
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  std::vector<Fault> check(const BoardResult& result, const ResultFolder& folder,
+                           const std::string& id) const override {
+    const std::filesystem::path routed = routed_file(folder, id);
+    try {
+      return check_copper(pcb_, result.routing, source_.file->read_routed(pcb_, read_file(routed)));
+    } catch (const InputError& error) {
+      return {{std::nullopt, problem_text(routed, error.problem())}};
+    }
+  }
+
+  bool has_shape_of(const BoardResult& result) const override { return result.kind == kind(); }
+
+  draw::Picture picture(const BoardResult& result, std::size_t max_bytes) const override {
+    return draw::picture_of(pcb_, result, max_bytes);
+  }
+
+  std::string svg(const BoardResult& result) const override { return draw_svg(pcb_, result); }
+
+  TerminalView view(const BoardResult& result, const Terminal& terminal) const override {
+    return {list_briefly(result, terminal) + '\n', "A PCB cannot be drawn here"};
+  }
+
+ private:
+  std::filesystem::path routed_file(const ResultFolder& folder, const std::string& id) const {
+    return folder.path / source_.format->routed_name(id);
+  }
+
+  PcbSource source_;
+  const Pcb& pcb_;
+};
+
+}  // namespace
+
+std::unique_ptr<Design> pcb_design(PcbSource source) {
+  return std::make_unique<PcbDesign>(std::move(source));
+}
+
+}  // namespace wb

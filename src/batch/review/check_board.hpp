@@ -1,0 +1,22 @@
+// Checking one stored result: against itself, against its rows in the CSV files, and against its board.
+#pragma once
+
+#include <vector>
+
+#include "batch/kinds/design.hpp"
+#include "check/fault.hpp"
+#include "formats/results/result_json.hpp"
+#include "judge/summary.hpp"
+
+namespace wb {
+
+// Whether the board's totals, status and verdict follow from its nets and failures.
+std::vector<Fault> check_totals(const StoredResult& stored);
+
+std::vector<Fault> check_listing(const BoardResult& result, const BoardSummary& listed);
+
+// Whether the wires are legal and the figures true, in the result and in the files stored beside it.
+std::vector<Fault> check_wires(const BoardResult& result, const Design& design, const ResultFolder& folder,
+                               const std::string& id);
+
+}  // namespace wb

@@ -1,0 +1,97 @@
+#include "copper/shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace wb {
+namespace {
+
+double squared_distance_to_segment(Point point, Point from, Point to) {
+  const auto dx = static_cast<double>(to.x - from.x);
+  const auto dy = static_cast<double>(to.y - from.y);
+  const auto px = static_cast<double>(point.x - from.x);
+  const auto py = static_cast<double>(point.y - from.y);
+  const double span = dx * dx + dy * dy;
+  const double along = span > 0 ? std::clamp((px * dx + py * dy) / span, 0.0, 1.0) : 0.0;
+  return (px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy);
+}
+
+// Positive where `point` is left of the line.
+double side(Point from, Point to, Point point) {
+  return static_cast<double>(to.x - from.x) * static_cast<double>(point.y - from.y) -
+         static_cast<double>(to.y - from.y) * static_cast<double>(point.x - from.x);
+}
+
+double squared_distance_between_segments(Point a, Point b, Point c, Point d) {
+  if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) return 0;
+  return std::min({squared_distance_to_segment(a, c, d), squared_distance_to_segment(b, c, d),
+                   squared_distance_to_segment(c, a, b), squared_distance_to_segment(d, a, b)});
+}
+
+// The least value of `measure` over the edges of the shape's core. A lone point counts as an edge.
+template <typename Measure>
+double least_over_edges(const Shape& shape, Measure measure) {
+  const std::vector<Point>& points = shape.points;
+  double least = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 1; i < points.size(); ++i) least = std::min(least, measure(points[i - 1], points[i]));
+  if (shape.filled || points.size() == 1) least = std::min(least, measure(points.back(), points.front()));
+  return least;
+}
+
+bool core_contains(const Shape& shape, Point point) {
+  return shape.filled && polygon_contains(shape.points, point);
+}
+
+}  // namespace
+
+Box bounds(const Shape& shape) {
+  Box box{shape.points.front(), shape.points.front()};
+  for (const Point& point : shape.points) {
+    box.low = {std::min(box.low.x, point.x), std::min(box.low.y, point.y)};
+    box.high = {std::max(box.high.x, point.x), std::max(box.high.y, point.y)};
+  }
+  return box.grown(shape.radius);
+}
+
+Shape moved(Shape shape, Point by) {
+  for (Point& point : shape.points) point = {point.x + by.x, point.y + by.y};
+  return shape;
+}
+
+double distance(Point from, Point to) { return std::sqrt(squared_distance_to_segment(from, to, to)); }
+
+double distance_to_segment(Point point, Point from, Point to) {
+  return std::sqrt(squared_distance_to_segment(point, from, to));
+}
+
+bool polygon_contains(const std::vector<Point>& polygon, Point point) {
+  bool inside = false;
+  Point from = polygon.back();
+  for (const Point& to : polygon) {
+    if ((from.y > point.y) != (to.y > point.y) && (side(from, to, point) > 0) == (to.y > from.y))
+      inside = !inside;
+    from = to;
+  }
+  return inside;
+}
+
+double gap(Point point, const Shape& shape) {
+  const auto to_edge = [&](Point a, Point b) { return squared_distance_to_segment(point, a, b); };
+  const double squared = core_contains(shape, point) ? 0 : least_over_edges(shape, to_edge);
+  return std::sqrt(squared) - static_cast<double>(shape.radius);
+}
+
+double gap(Point from, Point to, const Shape& shape) {
+  const auto to_edge = [&](Point a, Point b) { return squared_distance_between_segments(from, to, a, b); };
+  const double squared = core_contains(shape, from) ? 0 : least_over_edges(shape, to_edge);
+  return std::sqrt(squared) - static_cast<double>(shape.radius);
+}
+
+double gap(const Shape& first, const Shape& second) {
+  if (core_contains(first, second.points.front())) return -static_cast<double>(first.radius + second.radius);
+  return least_over_edges(first, [&](Point a, Point b) { return gap(a, b, second); }) -
+         static_cast<double>(first.radius);
+}
+
+}  // namespace wb

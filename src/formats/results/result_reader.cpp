@@ -1,0 +1,284 @@
+// Reads a board's result file. Unknown keys are skipped, and only the contract's keys are required.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+#include "formats/results/result_document.hpp"
+#include "formats/results/result_fields.hpp"
+#include "formats/results/result_json.hpp"
+#include "judge/verdict.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "model/version.hpp"
+
+namespace wb {
+namespace {
+
+// A JSON value and the key that it was found under, for messages.
+class JsonField {
+ public:
+  JsonField(const rapidjson::Value& value, std::string_view key) : value_(&value), key_(key) {}
+
+  [[noreturn]] void refuse(std::string_view wanted) const {
+    throw InputError(fmt::format("'{}' must hold {}", key_, wanted));
+  }
+
+  // Null counts as absent.
+  std::optional<JsonField> find(std::string_view key) const {
+    if (!value_->IsObject()) refuse("an object");
+    const auto found = value_->FindMember(rapidjson::Value(rapidjson::StringRef(key.data(), key.size())));
+    if (found == value_->MemberEnd() || found->value.IsNull()) return std::nullopt;
+    return JsonField(found->value, key);
+  }
+
+  JsonField operator[](std::string_view key) const {
+    if (const auto field = find(key)) return *field;
+    throw InputError(fmt::format("the key '{}' is missing", key));
+  }
+
+  std::size_t size() const {
+    if (!value_->IsArray()) refuse("a list");
+    return value_->Size();
+  }
+  JsonField at(std::size_t index) const { return {(*value_)[index], key_}; }
+
+  // The list under `key`, each item as `read` gives it; empty if there is none.
+  template <typename Read>
+  auto list(std::string_view key, Read read) const {
+    std::vector<decltype(read(*this))> items;
+    if (const auto field = find(key)) {
+      items.reserve(field->size());
+      for (std::size_t index = 0; index < field->size(); ++index) items.push_back(read(field->at(index)));
+    }
+    return items;
+  }
+
+  std::string text() const {
+    if (!value_->IsString()) refuse("text");
+    return {value_->GetString(), value_->GetStringLength()};
+  }
+
+  std::string text_or_empty(std::string_view key) const {
+    const auto field = find(key);
+    return field ? field->text() : "";
+  }
+
+  int integer() const {
+    if (!value_->IsInt() || value_->GetInt() < -limits::cells || value_->GetInt() > limits::cells)
+      refuse("whole numbers of a board's size");
+    return value_->GetInt();
+  }
+
+  Nanometres nanometres() const {
+    constexpr double most_millimetres = 1e9;
+    if (!value_->IsNumber() || std::abs(value_->GetDouble()) > most_millimetres) refuse("lengths in mm");
+    return std::llround(value_->GetDouble() * 1e6);
+  }
+
+  std::int64_t figure(const FigureField& field, BoardKind kind) const {
+    std::optional<std::int64_t> figure;
+    if (value_->IsInt64()) {
+      figure = field.from_whole_number(value_->GetInt64(), kind);
+    } else if (value_->IsNumber()) {
+      figure = field.from_number(value_->GetDouble(), kind);
+    }
+    if (!figure)
+      refuse(field.has_unit && kind == BoardKind::pcb ? "a number from 0" : "a whole number from 0");
+    return *figure;
+  }
+
+  template <typename Value, typename Name>
+  Value one_of(std::initializer_list<Value> values, Name name) const {
+    const std::string written = text();
+    for (const Value value : values)
+      if (name(value) == written) return value;
+    std::string names;
+    for (const Value value : values) names += fmt::format("{}{}", names.empty() ? "" : ", ", name(value));
+    refuse("one of " + names);
+  }
+
+  template <typename Enum>
+  Enum one_of(std::initializer_list<Enum> values) const {
+    return one_of(values, [](Enum value) { return name_of(value); });
+  }
+
+ private:
+  const rapidjson::Value* value_;
+  std::string_view key_;
+};
+
+std::string read_text(const JsonField& field) { return field.text(); }
+
+// A later version may add reasons.
+Reason read_reason(const JsonField& object, std::string_view key) {
+  return reason_named(object.text_or_empty(key)).value_or(Reason::none);
+}
+
+Place read_place(const JsonField& object) {
+  const auto line = object.find("line");
+  const auto column = object.find("column");
+  return {line ? line->integer() : 0, column ? column->integer() : 0};
+}
+
+Failure read_failure(const JsonField& object) {
+  using enum FailureKind;
+  Failure failure{object["kind"].one_of({error, expect, incomplete, regression}), std::nullopt,
+                  object["message"].text(), read_place(object)};
+  if (const auto net = object.find("net")) failure.net = net->text();
+  return failure;
+}
+
+Figures read_figures(const JsonField& object, BoardKind kind) {
+  Figures figures;
+  for (const FigureField& field : figure_fields)
+    figures.*field.member = object[field.name].figure(field, kind);
+  return figures;
+}
+
+Position read_position(const JsonField& list, int layers) {
+  const std::size_t size = list.size();
+  if (size != 2 && size != 3) list.refuse("positions, each [row, col] or [row, col, layer]");
+  const int unwritten_layer = layers > 1 ? every_layer : 0;
+  return {list.at(0).integer() - 1, list.at(1).integer() - 1,
+          size == 3 ? list.at(2).integer() - 1 : unwritten_layer};
+}
+
+// On a board of one layer, positions are written without it.
+void put_on_first_layer(std::vector<Path>& paths) {
+  for (Path& path : paths)
+    for (Position& position : path) position.layer = Board::first_layer(position.layer);
+}
+
+Point read_point(const JsonField& list) {
+  if (list.size() != 2) list.refuse("points, each [x, y]");
+  return {list.at(0).nanometres(), list.at(1).nanometres()};
+}
+
+Track read_track(const JsonField& object) {
+  return {object["layer"].integer() - 1, object["width"].nanometres(), object.list("points", read_point)};
+}
+
+Via read_via(const JsonField& object) { return {read_point(object["at"]), object["type"].integer() - 1}; }
+
+OpenConnection read_open_connection(const JsonField& list) {
+  if (list.size() != 2) list.refuse("pairs of pin numbers");
+  return {list.at(0).integer() - 1, list.at(1).integer() - 1};
+}
+
+Diagnosis read_diagnosis(const JsonField& net, int layers) {
+  const auto position = [layers](const JsonField& list) { return read_position(list, layers); };
+  return {net.text_or_empty("message"),    net.list("cut_off", position),
+          net.list("clear", position),     net.list("blocked_by", read_text),
+          net.list("contested", position), net.list("open", read_open_connection)};
+}
+
+NetResult read_net(const JsonField& object, std::vector<Path> paths, const BoardResult& board) {
+  if (board.layers <= 1) put_on_first_layer(paths);
+  NetResult net{.name = object["name"].text(), .paths = std::move(paths)};
+  try {
+    net.status = object["status"].one_of({Status::routed, Status::unreachable, Status::unrouted});
+    net.figures = read_figures(object, board.kind);
+    net.stored_wire_hash = wire_hash_from(object.text_or_empty("wire_hash"));
+    net.reason = read_reason(object, "reason");
+    net.diagnosis = read_diagnosis(object, board.layers);
+    if (board.kind == BoardKind::pcb)
+      net.copper = {object.list("tracks", read_track), object.list("via_list", read_via)};
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("net '{}': {}", printable(net.name), error.what()));
+  }
+  return net;
+}
+
+// So that nobody's sum over the nets overflows.
+void require_summable(const std::vector<NetResult>& nets) {
+  for (const FigureField& field : figure_fields) {
+    std::int64_t sum = 0;
+    for (const NetResult& net : nets)
+      if (__builtin_add_overflow(sum, net.figures.*field.member, &sum))
+        throw InputError(fmt::format("the nets' '{}' is too large to add up", field.name));
+  }
+}
+
+PathStyle read_path_style(const JsonField& root, const BoardResult& result) {
+  if (const auto style = root.find("path_style"))
+    return style->one_of({PathStyle::cells, PathStyle::corners, PathStyle::none});
+  const bool has_paths =
+      std::ranges::any_of(result.routing.nets, [](const NetResult& net) { return !net.paths.empty(); });
+  return has_paths || result.figures().length == 0 ? PathStyle::cells : PathStyle::none;
+}
+
+void read_routed_board(const JsonField& root, ResultDocument& document, StoredResult& stored) {
+  BoardResult& result = stored.result;
+  result.kind = root["kind"].one_of({BoardKind::grid, BoardKind::pcb}, kind_name);
+  if (result.kind == BoardKind::grid) {
+    result.rows = root["rows"].integer();
+    result.cols = root["cols"].integer();
+  }
+  if (result.kind == BoardKind::grid || root.find("layers")) result.layers = root["layers"].integer();
+  if (const auto mode = root.find("mode"))
+    result.independent = mode->one_of({Mode::exclusive, Mode::independent}, mode_name) == Mode::independent;
+  result.digest = root.text_or_empty("digest");
+  stored.stated_figures = read_figures(root, result.kind);
+
+  Routing& routing = result.routing;
+  if (const auto bound = root.find("cost_bound")) routing.cost_bound = bound->figure(cost_field, result.kind);
+  routing.stopped = read_reason(root, "stopped");
+  const JsonField nets = root["nets"];
+  routing.nets.reserve(nets.size());
+  for (std::size_t index = 0; index < nets.size(); ++index)
+    routing.nets.push_back(read_net(nets.at(index), document.take_paths(index), result));
+  require_summable(routing.nets);
+  stored.paths = read_path_style(root, result);
+}
+
+}  // namespace
+
+StoredResult read_result(std::string_view json) {
+  ResultDocument document(json);
+  const JsonField root(document.root(), "the result");
+  if (const int version = root["version"].integer(); version > format_version)
+    throw InputError(
+        fmt::format("the result has format version {}, and this program reads up to {}; upgrade wirebatch",
+                    version, format_version));
+  StoredResult stored;
+  BoardResult& result = stored.result;
+  result.id = root["board"].text();
+  stored.stated_status =
+      root["status"].one_of({Status::routed, Status::unreachable, Status::unrouted, Status::error});
+  stored.stated_pass = root["verdict"].one_of({true, false}, verdict_name);
+  result.failures = root.list("failures", read_failure);
+  result.warnings = root.list("warnings", read_text);
+  result.input_violations = root.list("input_violations", read_text);
+  if (stored.stated_status == Status::error) {
+    result.error = Problem{root["error"]["message"].text(), read_place(root["error"])};
+  } else {
+    read_routed_board(root, document, stored);
+  }
+  return stored;
+}
+
+StoredResult read_result_without_paths(std::string_view json) {
+  // As `write_result` puts it: last in its net. No string can hold this, since quotes in one are escaped.
+  constexpr std::string_view key = "\"paths\": ";
+  const auto is_positions = [](std::string_view text) {
+    unsigned char strange = 0;  // No early exit, so that the loop is vectorised.
+    for (const char byte : text)
+      strange |=
+          (byte != ' ') & (byte != ',') & (byte != '[') & (byte != ']') & ((byte < '0') | (byte > '9'));
+    return strange == 0;
+  };
+  std::string rest;
+  for (std::size_t at = json.find(key); at != std::string_view::npos; at = json.find(key)) {
+    rest += json.substr(0, at + key.size());
+    json.remove_prefix(at + key.size());
+    const std::string_view paths = json.substr(0, json.find('}'));
+    if (!is_positions(paths)) break;
+    rest += "[]";
+    json.remove_prefix(paths.size());
+  }
+  return read_result(rest += json);
+}
+
+}  // namespace wb

@@ -1,0 +1,254 @@
+// Writes a board's result file: the board's keys on a few lines, then a line for each net.
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include <charconv>
+#include <utility>
+
+#include "formats/results/result_fields.hpp"
+#include "formats/results/result_json.hpp"
+#include "formats/text/json_writer.hpp"
+#include "judge/verdict.hpp"
+#include "model/version.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::size_t nets_in_a_task = 64;
+
+// Lists of positions are nearly all of a result's bytes, so they have a writer of their own.
+class PositionList {
+ public:
+  explicit PositionList(bool with_layer) : with_layer_(with_layer) {}
+
+  void add(const Position& position) {
+    constexpr std::size_t longest = sizeof "[[-2147483648,-2147483648,-2147483648]]";
+    if (text_.size() < size_ + longest) text_.resize(2 * (size_ + longest));
+    char* const end = text_.data() + text_.size();
+    char* out = text_.data() + size_;
+    *out++ = size_ == 0 ? '[' : ',';
+    *out++ = '[';
+    out = std::to_chars(out, end, position.row + 1).ptr;
+    *out++ = ',';
+    out = std::to_chars(out, end, position.col + 1).ptr;
+    if (with_layer_ && position.layer != every_layer) {
+      *out++ = ',';
+      out = std::to_chars(out, end, position.layer + 1).ptr;
+    }
+    *out++ = ']';
+    size_ = out - text_.data();
+  }
+
+  // The list so far, valid until the next `add` starts another.
+  std::string_view take() {
+    if (size_ == 0) return "[]";
+    text_[size_] = ']';
+    return {text_.data(), std::exchange(size_, 0) + 1};
+  }
+
+ private:
+  bool with_layer_;
+  std::string text_;
+  std::size_t size_ = 0;
+};
+
+// Exact, with no zeros at the end.
+std::string millimetres(Nanometres length) {
+  std::string text = fmt::format("{}{}.{:06}", length < 0 ? "-" : "", std::abs(length / 1'000'000),
+                                 std::abs(length % 1'000'000));
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
+std::string point_text(const Point& point) {
+  return fmt::format("[{},{}]", millimetres(point.x), millimetres(point.y));
+}
+
+void write_figures(JsonWriter& json, const Figures& figures, BoardKind kind) {
+  for (const FigureField& field : figure_fields) json.key(field.name).raw(field.text(figures, kind));
+}
+
+class NetWriter {
+ public:
+  NetWriter(const BoardResult& result, PathStyle style)
+      : kind_(result.kind), style_(style), positions_(result.layers > 1) {}
+
+  std::string line_of(const NetResult& net) {
+    json_.begin_object().key("name").text(net.name).key("status").text(name_of(net.status));
+    if (net.reason != Reason::none) json_.key("reason").text(name_of(net.reason));
+    write_figures(json_, net.figures, kind_);
+    if (const std::uint32_t hash = wire_hash(net)) json_.key("wire_hash").text(wire_hash_text(hash));
+    write_diagnosis(net.diagnosis);
+    kind_ == BoardKind::grid ? write_paths(net.paths) : write_copper(net.copper);
+    return json_.end_object().take();
+  }
+
+ private:
+  void write_diagnosis(const Diagnosis& diagnosis) {
+    if (!diagnosis.message.empty()) json_.key("message").text(diagnosis.message);
+    write_positions("cut_off", diagnosis.cut_off);
+    write_positions("clear", diagnosis.clear);
+    if (!diagnosis.blocked_by.empty()) {
+      json_.key("blocked_by").begin_list();
+      for (const std::string& name : diagnosis.blocked_by) json_.text(name);
+      json_.end_list();
+    }
+    write_positions("contested", diagnosis.contested);
+    if (!diagnosis.open.empty()) {
+      json_.key("open").begin_list();
+      for (const OpenConnection& open : diagnosis.open)
+        json_.raw(fmt::format("[{},{}]", open.from + 1, open.to + 1));
+      json_.end_list();
+    }
+  }
+
+  void write_positions(std::string_view key, const std::vector<Position>& positions) {
+    if (positions.empty()) return;
+    for (const Position& position : positions) positions_.add(position);
+    json_.key(key).raw(positions_.take());
+  }
+
+  void write_paths(const std::vector<Path>& paths) {
+    json_.key("paths").begin_list();
+    if (style_ != PathStyle::none)
+      for (const Path& path : paths) write_path(path);
+    json_.end_list();
+  }
+
+  void write_path(const Path& path) {
+    if (style_ == PathStyle::cells) {
+      for_each_cell(path, [this](const Position& cell) { positions_.add(cell); });
+    } else {
+      Path corners;
+      for (const Position& position : path) extend_path(corners, position);
+      for (const Position& corner : corners) positions_.add(corner);
+    }
+    json_.raw(positions_.take());
+  }
+
+  void write_copper(const Copper& copper) {
+    static const Copper left_out;
+    const Copper& shown = style_ == PathStyle::none ? left_out : copper;
+    json_.key("tracks").begin_list();
+    for (const Track& track : shown.tracks) {
+      json_.begin_object().key("layer").number(track.layer + 1).key("width").raw(millimetres(track.width));
+      json_.key("points").begin_list();
+      for (const Point& point : track.points) json_.raw(point_text(point));
+      json_.end_list().end_object();
+    }
+    json_.end_list().key("via_list").begin_list();
+    for (const Via& via : shown.vias)
+      json_.begin_object().key("at").raw(point_text(via.at)).key("type").number(via.type + 1).end_object();
+    json_.end_list();
+  }
+
+  BoardKind kind_;
+  PathStyle style_;
+  JsonWriter json_;
+  PositionList positions_;
+};
+
+class ResultWriter {
+ public:
+  ResultWriter(const BoardResult& result, PathStyle style) : result_(result), style_(style) {}
+
+  std::vector<std::string> write() && {
+    json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
+    if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
+    json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
+    write_failures();
+    if (result_.error) {
+      json_.new_line().key("error").begin_object().key("message").text(result_.error->message);
+      write_place(result_.error->place);
+      json_.end_object();
+    } else {
+      write_board();
+    }
+    write_lines("warnings", result_.warnings);
+    write_lines("input_violations", result_.input_violations);
+    json_.new_line().key("nets").begin_list();
+    if (!result_.error) write_nets();
+    json_.new_line().end_list().end_object();
+    parts_.push_back(std::move(json_).finish());
+    return std::move(parts_);
+  }
+
+ private:
+  void write_failures() {
+    json_.new_line().key("failures").begin_list();
+    for (const Failure& failure : result_.failures) {
+      json_.new_line().begin_object().key("kind").text(name_of(failure.kind)).key("net");
+      failure.net ? json_.text(*failure.net) : json_.null();
+      json_.key("message").text(failure.message);
+      write_place(failure.place);
+      json_.end_object();
+    }
+    json_.end_list();
+  }
+
+  void write_place(const Place& place) {
+    if (place.line > 0) json_.key("line").number(place.line);
+    if (place.column > 0) json_.key("column").number(place.column);
+  }
+
+  void write_board() {
+    const bool is_grid = result_.kind == BoardKind::grid;
+    json_.new_line();
+    if (is_grid) json_.key("rows").number(result_.rows).key("cols").number(result_.cols);
+    json_.key("layers").number(result_.layers).key("unit").text(unit_name(result_.kind));
+    json_.key("mode").text(mode_name(result_.independent ? Mode::independent : Mode::exclusive));
+    json_.key("path_style").text(name_of(style_));
+    json_.new_line();
+    write_figures(json_, result_.figures(), result_.kind);
+    const Routing& routing = result_.routing;
+    if (routing.cost_bound) json_.key("cost_bound").raw(amount_text(*routing.cost_bound, result_.kind));
+    if (routing.stopped != Reason::none) json_.key("stopped").text(name_of(routing.stopped));
+    if (!result_.digest.empty()) json_.new_line().key("digest").text(result_.digest);
+  }
+
+  void write_lines(std::string_view key, const std::vector<std::string>& lines) {
+    if (lines.empty()) return;
+    json_.new_line().key(key).begin_list();
+    for (const std::string& line : lines) json_.new_line().text(line);
+    json_.end_list();
+  }
+
+  // The wires of many nets are much text, so they are written in parallel, each group as a part of its own.
+  void write_nets() {
+    const std::span<const NetResult> nets = result_.routing.nets;
+    const auto write_group = [&](JsonWriter& json, std::size_t group) {
+      NetWriter writer(result_, style_);
+      const std::span<const NetResult> rest = nets.subspan(group * nets_in_a_task);
+      for (const NetResult& net : rest.first(std::min(rest.size(), nets_in_a_task)))
+        json.new_line().raw(writer.line_of(net));
+    };
+    write_group(json_, 0);
+    if (nets.size() <= nets_in_a_task) return;
+    parts_.resize((nets.size() + nets_in_a_task - 1) / nets_in_a_task);
+    parts_[0] = json_.take_so_far();
+    tbb::parallel_for(std::size_t{1}, parts_.size(), [&](std::size_t group) {
+      JsonWriter further = json_;
+      write_group(further, group);
+      parts_[group] = further.take_so_far();
+    });
+  }
+
+  const BoardResult& result_;
+  PathStyle style_;
+  JsonWriter json_;
+  std::vector<std::string> parts_;
+};
+
+}  // namespace
+
+std::string_view name_of(PathStyle style) {
+  static constexpr std::array names = {"cells", "corners", "none"};
+  return names.at(static_cast<std::size_t>(style));
+}
+
+std::vector<std::string> write_result_in_parts(const BoardResult& result, PathStyle paths) {
+  return ResultWriter(result, paths).write();
+}
+
+}  // namespace wb

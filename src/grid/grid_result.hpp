@@ -1,0 +1,25 @@
+// From wires as nodes back to a grid net's result.
+#pragma once
+
+#include <span>
+
+#include "grid/grid_fabric.hpp"
+#include "route/obstruction.hpp"
+
+namespace wb {
+
+// What the bare board allows a net.
+struct BareBoardOutcome {
+  std::int64_t terminals = 0;
+  bool walled_off = false;
+  Cost bound = 0;
+};
+
+// `wire` has the branches of all the net's jobs, and counts as open every join that they lack.
+NetResult grid_net_result(const GridFabric& fabric, int net, const BareBoardOutcome& outcome,
+                          const Wire& wire, Reason stopped);
+
+// Fills in the diagnosis of an unrouted net.
+void explain_unrouted(const GridFabric& fabric, int net, const Obstruction& obstruction, NetResult& result);
+
+}  // namespace wb

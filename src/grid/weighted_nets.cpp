@@ -1,0 +1,163 @@
+#include "grid/weighted_nets.hpp"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "grid/grid_jobs.hpp"
+#include "grid/grid_result.hpp"
+#include "grid/lone_tree.hpp"
+#include "route/netlist_router.hpp"
+
+namespace wb {
+namespace {
+
+// The graph of a board, and what its nets can do there with no other wire in the way.
+class BareBoard {
+ public:
+  BareBoard(const Board& board, const RouteOptions& options) : fabric_(board), options_(options) {
+    // Finding the areas costs about as much as one failed search.
+    constexpr std::size_t fewest_nets_for_areas = 8;
+    if (board.nets.size() >= fewest_nets_for_areas) areas_.emplace(fabric_);
+  }
+
+  const GridFabric& fabric() const { return fabric_; }
+
+  // Adds the net's jobs and their wires to `netlist`.
+  BareBoardOutcome route(int net, int attempts, TreeBuilder& builder, Netlist& netlist) const {
+    const Job whole = job_for_net(fabric_, net);
+    const std::vector<Job> jobs = areas_ ? areas_->split(whole) : std::vector{whole};
+    BareBoardOutcome outcome{.terminals = std::ssize(whole.terminals), .walled_off = jobs.size() > 1};
+    for (const Job& job : jobs) {
+      if (builder.search().stopped() != Reason::none) break;
+      LoneTree tree = lone_tree(fabric_, builder, job, attempts, options_);
+      if (tree.wire.open > 0 && builder.search().stopped() == Reason::none) outcome.walled_off = true;
+      outcome.bound += tree.bound;
+      netlist.add_pieces(job, std::move(tree.wire), builder);
+    }
+    return outcome;
+  }
+
+ private:
+  GridFabric fabric_;
+  const RouteOptions& options_;
+  std::optional<Areas> areas_;
+};
+
+Wire no_wire(const BareBoardOutcome& outcome) { return {.open = static_cast<int>(outcome.terminals - 1)}; }
+
+void add_job_wire(Wire& net_wire, const Job& job, const Wire& wire) {
+  net_wire.branches.insert(net_wire.branches.end(), wire.branches.begin(), wire.branches.end());
+  net_wire.open -= static_cast<int>(job.terminals.size()) - 1 - wire.open;
+  net_wire.cost += wire.cost;
+}
+
+Cost total_bound(const std::vector<BareBoardOutcome>& outcomes) {
+  Cost bound = 0;
+  for (const BareBoardOutcome& outcome : outcomes) bound += outcome.bound;
+  return bound;
+}
+
+void set_cost_bound(Routing& routing, const std::vector<BareBoardOutcome>& outcomes) {
+  const bool all_reachable = std::ranges::count(routing.nets, Status::unreachable, &NetResult::status) == 0;
+  if (all_reachable && routing.stopped == Reason::none)
+    routing.cost_bound = total_bound(outcomes) / step_cost;
+}
+
+// Budgets grow with the length of the wires. Tolls grow with the cost of getting past another wire.
+NetlistParams netlist_params(const Board& board, const Netlist& netlist, const RouteOptions& options) {
+  const auto nodes = static_cast<double>(netlist.node_count());
+  const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
+  NetlistParams params;
+  // A dear bend keeps wires in lanes by itself.
+  params.negotiation = {.first_toll = crossing / 20 + 1,
+                        .last_toll = crossing * 3 / 2,
+                        .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
+                        .margin = 10,
+                        .overestimate = nodes > 5000 ? 2 : 0,
+                        .patience = options.tries(2000)};
+  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(200)};
+  params.recovery = {
+      .margin = 8, .overestimate = 1, .crossing_cost = crossing, .patience = options.tries(12)};
+  // Small boards are cheap, and the hardest for their size, so their first nodes get more.
+  params.connecting_work =
+      options.work(40'000 * std::min(nodes, 500.0) + 2000 * std::min(nodes, 50'000.0) + 500 * nodes);
+  params.recovery_work = options.work(5000 * std::min(nodes, 300.0) + 100 * nodes);
+  params.patience_for_connections = options.tries(30);
+  params.patience_for_cost = options.tries(6);
+  return params;
+}
+
+}  // namespace
+
+Routing route_lone_nets(const Board& board, std::span<const int> nets, const RouteOptions& options) {
+  constexpr int attempts = 4;
+  const BareBoard bare(board, options);
+  Routing routing{.nets = std::vector<NetResult>(nets.size())};
+  std::vector<BareBoardOutcome> outcomes(nets.size());
+  tbb::enumerable_thread_specific<TreeBuilder> builders(std::cref(bare.fabric()), options.stop);
+  const auto route_net = [&](std::size_t index) {
+    TreeBuilder& builder = builders.local();
+    Netlist netlist;
+    outcomes[index] = bare.route(nets[index], attempts, builder, netlist);
+    Wire wire = no_wire(outcomes[index]);
+    for (std::size_t job = 0; job < netlist.jobs.size(); ++job)
+      add_job_wire(wire, netlist.jobs[job], netlist.alone[job]);
+    NetResult& result = routing.nets[index];
+    result = grid_net_result(bare.fabric(), nets[index], outcomes[index], wire, builder.search().stopped());
+    if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), nets[index], {}, result);
+  };
+  // Isolated, so that a thread that waits here does not start on another board.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, nets.size(), route_net); });
+  for (TreeBuilder& builder : builders)
+    routing.stopped = std::max(routing.stopped, builder.search().stopped());
+  set_cost_bound(routing, outcomes);
+  return routing;
+}
+
+Routing route_competing_nets(const Board& board, const RouteOptions& options) {
+  const int net_count = static_cast<int>(board.nets.size());
+  const BareBoard bare(board, options);
+  TreeBuilder builder(bare.fabric(), options.stop);
+  Netlist netlist;
+  std::vector<BareBoardOutcome> outcomes;
+  std::vector<Wire> wires;
+  for (int net = 0; net < net_count; ++net) {
+    outcomes.push_back(bare.route(net, 1, builder, netlist));
+    wires.push_back(no_wire(outcomes.back()));
+  }
+
+  NetlistParams params = netlist_params(board, netlist, options);
+  params.cost_bound = total_bound(outcomes);
+  Layout layout(bare.fabric(), builder, std::move(netlist.jobs), std::move(netlist.alone));
+  route_netlist(layout, params, options.seed);
+  const std::vector<Obstruction> obstructions =
+      find_obstructions(layout, net_count, layout.work() + params.connecting_work / 4);
+
+  for (int job = 0; job < layout.job_count(); ++job)
+    add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
+  Routing routing{.stopped = layout.stopped()};
+  for (int net = 0; net < net_count; ++net) {
+    NetResult& result = routing.nets.emplace_back(
+        grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));
+    if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), net, obstructions[net], result);
+  }
+  set_cost_bound(routing, outcomes);
+  return routing;
+}
+
+std::uint64_t weighted_nets_memory(const Board& board, int threads) {
+  constexpr std::uint64_t bytes_per_pin = 1000;
+  constexpr std::uint64_t wire_bytes_per_node = 8;  // For paths and the search's queue.
+  const bool competing = nets_compete(board);
+  const std::uint64_t builders = competing ? 1 : std::min<std::uint64_t>(threads, board.nets.size());
+  const std::uint64_t per_builder = GridFabric::states_per_node(board) * WeightedSearch::bytes_per_state +
+                                    sizeof(Node) + wire_bytes_per_node;
+  const std::uint64_t per_node = GridFabric::bytes_per_node + Areas::bytes_per_node + builders * per_builder +
+                                 (competing ? Layout::bytes_per_slot : 0);
+  std::uint64_t pins = 0;
+  for (const Net& net : board.nets) pins += net.pins.size();
+  return per_node * board.cell_count() + pins * bytes_per_pin;
+}
+
+}  // namespace wb

@@ -1,0 +1,35 @@
+// Nets that compete for room, from their wires on the bare board to the best legal layout found.
+#pragma once
+
+#include "route/negotiation.hpp"
+#include "route/rip_up.hpp"
+
+namespace wb {
+
+// Work is counted in nodes visited.
+struct NetlistParams {
+  NegotiationParams negotiation;
+  RipUpParams closing;
+  RipUpParams recovery;
+  std::uint64_t connecting_work = 0;  // For all attempts to make every connection.
+  std::uint64_t recovery_work = 0;    // For lowering the cost, and for fresh attempts while some is left.
+  int patience_for_connections = 1;   // Fresh attempts with no gain before it gives up.
+  int patience_for_cost = 1;          // The same, once every connection is made.
+  Cost cost_bound = 0;                // A complete layout that costs this much cannot be bettered.
+};
+
+// The netlist of a contest: a job, and its wire on the bare board.
+struct Netlist {
+  std::vector<Job> jobs;
+  std::vector<Wire> alone;
+
+  // Adds a job for each piece of the wire that has more than one terminal. What the bare board cannot join
+  // is then never searched for again.
+  void add_pieces(const Job& job, Wire wire, TreeBuilder& builder);
+  std::uint64_t node_count() const;
+};
+
+// Each attempt negotiates, closes what is left open, and recovers cost. The layout ends as the best of them.
+void route_netlist(Layout& layout, NetlistParams params, std::uint64_t seed);
+
+}  // namespace wb
