@@ -26,7 +26,7 @@ CopperJoins::CopperJoins(const Pcb& pcb, int net, const Copper& added)
   add_copper(added);
   add_copper(net_.wiring);
   link_touching_pieces();
-  for (const Plane& plane : pcb.planes) {
+  for (const Zone& plane : pcb.zones) {
     if (plane.net == net) link_plane(plane);
   }
 }
@@ -63,7 +63,7 @@ void CopperJoins::link_touching_pieces() {
   }
 }
 
-void CopperJoins::link_plane(const Plane& plane) {
+void CopperJoins::link_plane(const Zone& plane) {
   const int node = node_count_++;
   for (const Centre& centre : centres_) {
     const auto covers = [&](const std::vector<Point>& ring) { return ring_covers(ring, centre.at); };

@@ -37,7 +37,7 @@ class CopperJoins {
   void add_node(std::vector<LayerShape> shapes, const Point* centre);
   void add_copper(const Copper& copper);
   void link_touching_pieces();
-  void link_plane(const Plane& plane);
+  void link_plane(const Zone& plane);
 
   DisjointSets groups(const std::vector<bool>& absent) const;
   int pad_group_count(const std::vector<bool>& absent) const;

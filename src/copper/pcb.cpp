@@ -12,7 +12,7 @@ std::vector<int> nets_to_route(const Pcb& pcb) {
   return nets;
 }
 
-bool plane_contains(const Plane& plane, Point point) {
+bool zone_contains(const Zone& plane, Point point) {
   const auto contains = [&](const std::vector<Point>& ring) { return polygon_contains(ring, point); };
   return contains(plane.outline) && std::none_of(plane.windows.begin(), plane.windows.end(), contains);
 }

@@ -14,6 +14,16 @@ struct Shape {
   bool filled = false;
 };
 
+// A bit for each layer, from the top.
+using LayerSet = std::uint64_t;
+inline constexpr LayerSet all_layers = ~LayerSet{0};
+constexpr LayerSet only_layer(int layer) { return LayerSet{1} << layer; }
+
+struct LayerShape {
+  int layer = 0;
+  Shape shape;
+};
+
 struct Box {
   Point low;
   Point high;

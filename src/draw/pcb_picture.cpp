@@ -114,7 +114,7 @@ class PcbPainter {
       add_open_connections(net, *results[net]);
     }
     add_copper(pcb_.loose_wiring, no_net, &LayerMarkup::kept_tracks);
-    for (const Plane& plane : pcb_.planes) add_plane(plane);
+    for (const Zone& plane : pcb_.zones) add_plane(plane);
     for (const Keepout& keepout : pcb_.keepouts)
       add(layers_[keepout.area.layer].keepouts, view_.element(keepout.area.shape));
     for (const Pad& pad : pcb_.pads) add_net_name(pad);
@@ -205,7 +205,7 @@ class PcbPainter {
       add(open_, fmt::format("<path{} d=\"{}\">{}</path>\n", net_attribute(net), data, tooltip(result.name)));
   }
 
-  void add_plane(const Plane& plane) {
+  void add_plane(const Zone& plane) {
     add(layers_[plane.layer].planes, fmt::format("<path{} d=\"{}{}\"/>\n", net_attribute(plane.net),
                                                  view_.rings({plane.outline}), view_.rings(plane.windows)));
   }
@@ -269,7 +269,7 @@ class PcbPainter {
     if (on_any_layer(&LayerMarkup::kept_tracks))
       keys.push_back(wire_key("existing wiring (dimmed)", Colour{0x743f40}, every_layer));
     if (on_any_layer(&LayerMarkup::planes))
-      keys.push_back(area_key("plane", layer_colour(pcb_, pcb_.planes.front().layer), 0.25));
+      keys.push_back(area_key("plane", layer_colour(pcb_, pcb_.zones.front().layer), 0.25));
     if (on_any_layer(&LayerMarkup::keepouts)) keys.push_back(keepout_key());
     if (!open_.empty()) keys.push_back(open_key());
     return keys;

@@ -9,7 +9,7 @@ namespace wb {
 
 using Nanometres = std::int64_t;
 
-// x grows to the right and y upward, as in Specctra files.
+// In the coordinates of the board's file.
 struct Point {
   Nanometres x = 0;
   Nanometres y = 0;
@@ -21,11 +21,15 @@ struct Track {
   int layer = 0;
   Nanometres width = 0;
   std::vector<Point> points;  // Two or more; ends and corners are round.
+  bool is_locked = false;
+  int source = -1;  // For the board's own wiring: which item of its file it is, as the format numbers them.
 };
 
 struct Via {
   Point at;
   int type = 0;  // Index into the board's via types.
+  bool is_locked = false;
+  int source = -1;
 };
 
 struct Copper {

@@ -48,11 +48,11 @@ std::vector<Island> islands_of(const Pcb& pcb, int net) {
   for (const Track& track : pcb.nets[net].wiring.tracks) add_wiring({{track}, {}}, std::nullopt);
   for (const Via& via : pcb.nets[net].wiring.vias) add_wiring({{}, {via}}, via.at);
 
-  DisjointSets joined(items.size() + pcb.planes.size());
-  for (const Plane& plane : pcb.planes) {
+  DisjointSets joined(items.size() + pcb.zones.size());
+  for (const Zone& plane : pcb.zones) {
     if (plane.net != net) continue;
     for (const Patch& patch : patches) {
-      if (patch.centre && patch.copper.layer == plane.layer && plane_contains(plane, *patch.centre))
+      if (patch.centre && patch.copper.layer == plane.layer && zone_contains(plane, *patch.centre))
         joined.join(patch.item, static_cast<int>(items.size()));
     }
     items.push_back({.planes = {&plane}});

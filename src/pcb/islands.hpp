@@ -11,7 +11,7 @@ namespace wb {
 struct Island {
   std::vector<const Pad*> pads;
   std::vector<LayerShape> wiring;
-  std::vector<const Plane*> planes;
+  std::vector<const Zone*> planes;
 };
 
 // Those with a pad or a plane, in the order of their first pads.

@@ -55,7 +55,7 @@ std::vector<Obstacle> fixed_obstacles(const Pcb& pcb) {
                            .own_via_gap = own_via_gap});
     }
   }
-  for (const auto& [area, bars_tracks, bars_vias] : pcb.keepouts) {
+  for (const auto& [area, bars_tracks, bars_vias, bars_pours, name] : pcb.keepouts) {
     obstacles.push_back({area.layer, area.shape, no_net, 0, bars_tracks, bars_vias});
   }
   for (const std::vector<Point>& ring : pcb.outline) {

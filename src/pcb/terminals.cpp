@@ -49,7 +49,7 @@ struct TerminalMaker {
   }
 
   // Only places near the pads that need the plane, or the terminal would be as large as the board.
-  void add_plane_vias(const Plane& plane, const Island& own, Terminal& terminal) const {
+  void add_plane_vias(const Zone& plane, const Island& own, Terminal& terminal) const {
     constexpr Nanometres farthest_via = 2'500'000;
     if (!via_reaches(pcb, open.net, plane.layer)) return;
     const Nanometres reach = farthest_via + via_radius(pcb, pcb.class_of(open.net).via);
@@ -59,7 +59,7 @@ struct TerminalMaker {
         lattice.for_each_in(
             bounds(pad->shapes.front().shape).grown(reach), lattice.via_level(), [&](const Position& at) {
               const Point point = lattice.point(at);
-              if (is_free(lattice.node(at)) && plane_contains(plane, point) && outline_contains(pcb, point))
+              if (is_free(lattice.node(at)) && zone_contains(plane, point) && outline_contains(pcb, point))
                 terminal.push_back(lattice.node(at));
             });
       }
@@ -76,7 +76,7 @@ struct TerminalMaker {
     for (const LayerShape& copper : island.wiring) {
       if (takes_tracks(copper.layer)) add_nodes_inside(copper, safety_margin, terminal);
     }
-    for (const Plane* plane : island.planes) add_plane_vias(*plane, island, terminal);
+    for (const Zone* plane : island.planes) add_plane_vias(*plane, island, terminal);
     std::ranges::sort(terminal);
     terminal.erase(std::unique(terminal.begin(), terminal.end()), terminal.end());
     return terminal;

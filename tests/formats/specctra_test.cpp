@@ -132,7 +132,7 @@ TEST_CASE("a power layer carries wires only if it has no plane") {
   CHECK(read_dsn(text("", "")).pcb.layers[1].carries_wires);
   CHECK(warns(text("", ""), "line 2: power layer 'bottom' has no plane"));
   CHECK_FALSE(read_dsn(text("", "(plane A (rect bottom 0 0 9 9))")).pcb.layers[1].carries_wires);
-  CHECK(read_dsn(text("(use_net B)", "")).pcb.planes.at(0).net == 1);
+  CHECK(read_dsn(text("(use_net B)", "")).pcb.zones.at(0).net == 1);
 }
 
 TEST_CASE("a hole in a KiCad board becomes part of the outline") {

@@ -21,8 +21,8 @@ bool add_cut_out(Design& design, const Entry& keepout, const Box& board) {
 }
 
 bool has_plane(const Pcb& pcb, int layer) {
-  return std::any_of(pcb.planes.begin(), pcb.planes.end(),
-                     [&](const Plane& plane) { return plane.layer == layer; });
+  return std::any_of(pcb.zones.begin(), pcb.zones.end(),
+                     [&](const Zone& plane) { return plane.layer == layer; });
 }
 
 // A power layer that is given to one net is a plane from edge to edge.
@@ -32,7 +32,7 @@ void fill_power_layer(Design& design, const List& declaration, int layer) {
   if (nets->words.size() != 1)
     return design.warn(nets->offset, "(use_net ...) is honoured only with one net");
   const int net = design.net_named(nets->words.front().text);
-  if (net != no_net) design.pcb.planes.push_back({net, layer, corners_of(outline_bounds(design.pcb))});
+  if (net != no_net) design.pcb.zones.push_back({net, layer, corners_of(outline_bounds(design.pcb))});
 }
 
 void decide_which_layers_carry_wires(Design& design) {
@@ -95,7 +95,7 @@ void read_keepouts(Design& design) {
 
 void add_plane(Design& design, const Entry& entry, int net) {
   const Figure figure = figure_in(entry.list, entry.unit);
-  Plane plane{.net = net, .outline = ring_of(figure.shape)};
+  Zone plane{.net = net, .outline = ring_of(figure.shape)};
   std::size_t points = plane.outline.size();
   for (const List& window : entry.list.all("window")) {
     points += plane.windows.emplace_back(ring_of(figure_in(window, entry.unit).shape)).size();
@@ -104,7 +104,7 @@ void add_plane(Design& design, const Entry& entry, int net) {
   for (const int layer : design.layers_named(*figure.layer)) {
     design.count_points(entry.list, points + points_in({}));
     plane.layer = layer;
-    design.pcb.planes.push_back(plane);
+    design.pcb.zones.push_back(plane);
   }
 }
 
