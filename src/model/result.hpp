@@ -42,6 +42,7 @@ struct Diagnosis {
   std::vector<std::string> blocked_by;  // Nets whose wires or pins are in the way.
   std::vector<Position> contested;      // Unrouted: the cells that those nets hold.
   std::vector<OpenConnection> open;
+  std::vector<Point> trouble_at;  // On a PCB: the places that block the net, such as a trapped pad.
 };
 
 struct NetResult {
@@ -72,6 +73,12 @@ struct Failure {
   Place place;  // In the board's file, where known.
 };
 
+// A file that was written beside a result, such as a routed board or a picture.
+struct ListedFile {
+  std::string name;  // Without its folder, which is the result's.
+  std::string digest;
+};
+
 struct BoardResult {
   std::string id;
   BoardKind kind = BoardKind::grid;
@@ -85,6 +92,7 @@ struct BoardResult {
   std::vector<std::string> input_violations;  // On a PCB: rules that were broken before routing.
   std::vector<Failure> failures;
   std::string digest;  // Of the inputs, options and program version, for resuming.
+  std::vector<ListedFile> files;
 
   Status status() const;
   Figures figures() const;
