@@ -129,14 +129,15 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
 
   NetlistParams params = netlist_params(board, netlist, options);
   params.cost_bound = total_bound(outcomes);
-  Layout layout(bare.fabric(), builder, std::move(netlist.jobs), std::move(netlist.alone));
-  route_netlist(layout, params, options.seed);
+  Layout layout(bare.fabric(), std::move(netlist.jobs), std::move(netlist.alone));
+  Router router(layout, builder, options);
+  route_netlist(router, params);
   const std::vector<Obstruction> obstructions =
-      find_obstructions(layout, net_count, layout.work() + params.connecting_work / 4);
+      find_obstructions(router, net_count, params.connecting_work / 4);
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
-  Routing routing{.stopped = layout.stopped()};
+  Routing routing{.stopped = router.stopped()};
   for (int net = 0; net < net_count; ++net) {
     NetResult& result = routing.nets.emplace_back(
         grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));

@@ -112,11 +112,12 @@ Netlist route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilde
   return netlist;
 }
 
-void collect(const PcbSurvey& survey, const PcbFabric& fabric, Layout& layout, Attempt& attempt) {
+void collect(const PcbSurvey& survey, const PcbFabric& fabric, Router& router, Attempt& attempt) {
+  const Layout& layout = router.layout();
   constexpr std::uint64_t diagnosis_work = 10'000'000;
   const std::vector<Obstruction> obstructions =
-      find_obstructions(layout, static_cast<int>(survey.pcb.nets.size()), layout.work() + diagnosis_work);
-  const Reason stopped = attempt.routing.stopped = layout.stopped();
+      find_obstructions(router, static_cast<int>(survey.pcb.nets.size()), diagnosis_work);
+  const Reason stopped = attempt.routing.stopped = router.stopped();
   int job = 0;
   for (std::size_t place = 0; place < survey.nets.size(); ++place) {
     const int net = survey.nets[place].net;
@@ -141,10 +142,11 @@ Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, const RouteO
   Attempt attempt;
   Netlist netlist = route_alone(survey, fabric, builder, attempt);
   const NetlistParams params = netlist_params(fabric, netlist, options);
-  Layout layout(fabric, builder, std::move(netlist.jobs), std::move(netlist.alone));
-  route_netlist(layout, params, options.seed);
+  Layout layout(fabric, std::move(netlist.jobs), std::move(netlist.alone));
+  Router router(layout, builder, options);
+  route_netlist(router, params);
   attempt.open += layout.score().open;
-  collect(survey, fabric, layout, attempt);
+  collect(survey, fabric, router, attempt);
   return attempt;
 }
 

@@ -1,4 +1,4 @@
-// What trees and negotiation need to know of a board. A grid board and a PCB each supply one.
+// What trees and negotiation need to know of a board. Each kind of board supplies one.
 #pragma once
 
 #include <span>
@@ -31,6 +31,7 @@ struct PathRequest {
 };
 
 // The calls are coarse, so they are virtual; each fabric compiles the search for its own moves.
+// Several threads may call it at once.
 class Fabric {
  public:
   struct Size {

@@ -4,9 +4,8 @@
 
 namespace wb {
 
-Layout::Layout(const Fabric& fabric, TreeBuilder& builder, std::vector<Job> jobs, std::vector<Wire> alone)
+Layout::Layout(const Fabric& fabric, std::vector<Job> jobs, std::vector<Wire> alone)
     : fabric_(fabric),
-      builder_(builder),
       jobs_(std::move(jobs)),
       wires_(jobs_.size()),
       claims_(jobs_.size()),
@@ -15,15 +14,6 @@ Layout::Layout(const Fabric& fabric, TreeBuilder& builder, std::vector<Job> jobs
       seen_(fabric.size().slots) {
   for (const Wire& wire : alone) cost_alone_.push_back(wire.cost);
   replace_all(std::move(alone));
-  if (const auto deadline = builder.search().stop().deadline) {
-    winding_down_.deadline = *deadline - (*deadline - std::chrono::steady_clock::now()) / 5;
-  }
-}
-
-bool Layout::may_work_until(std::uint64_t limit) {
-  if (work() >= limit || is_stopped()) return false;
-  wound_down_ = winding_down_.requested();
-  return !wound_down_;
 }
 
 Wire Layout::lift(int job) {
@@ -54,13 +44,13 @@ void Layout::replace_all(std::vector<Wire> wires) {
   for (int job = 0; job < job_count(); ++job) lay(job, std::move(wires[job]));
 }
 
-Layout::Overlap Layout::overlap(int job) const {
+Layout::Overlap Layout::overlap(int job) {
   Overlap overlap;
   for (const Branch& branch : wires_[job].branches) {
     const auto nodes = std::ranges::count_if(branch, [&](Node node) { return claims_at(job, node) > 1; });
     overlap.branches += nodes > 0 ? 1 : 0;
     overlap.nodes += static_cast<int>(nodes);
-    builder_.search().add_work(1 + branch.size() / 16);
+    work_ += 1 + branch.size() / 16;
   }
   return overlap;
 }
@@ -103,7 +93,7 @@ void Layout::remember_overlap(int job, const Wire& wire, int allowed) {
 }
 
 void Layout::fade_history() {
-  builder_.search().add_work(with_history_.size() / 8);
+  work_ += with_history_.size() / 8;
   std::erase_if(with_history_,
                 [&](Slot slot) { return (demand_[slot].history = demand_[slot].history * 3 / 4) == 0; });
 }
@@ -114,7 +104,7 @@ void Layout::claims_of(int job, const Wire& wire, std::vector<Slot>& claims) {
 }
 
 void Layout::drop_repeats(std::vector<Slot>& slots) {
-  builder_.search().add_work(4 + slots.size() / 8);
+  work_ += 4 + slots.size() / 8;
   std::erase_if(slots, [&](Slot slot) { return std::exchange(seen_[slot], true); });
   for (const Slot slot : slots) seen_[slot] = false;
 }

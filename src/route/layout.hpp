@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "route/tree_builder.hpp"
+#include "route/fabric.hpp"
 
 namespace wb {
 
@@ -14,10 +14,9 @@ class Layout {
   static constexpr std::size_t bytes_per_slot = sizeof(Demand) + sizeof(std::uint32_t) + sizeof(bool);
 
   // `alone` has each job's wire for the bare board. They are the first wires, and may overlap.
-  Layout(const Fabric& fabric, TreeBuilder& builder, std::vector<Job> jobs, std::vector<Wire> alone);
+  Layout(const Fabric& fabric, std::vector<Job> jobs, std::vector<Wire> alone);
 
   const Fabric& fabric() const { return fabric_; }
-  TreeBuilder& builder() { return builder_; }
   int job_count() const { return static_cast<int>(jobs_.size()); }
   const Job& job(int job) const { return jobs_[job]; }
   const Wire& wire(int job) const { return wires_[job]; }
@@ -34,7 +33,7 @@ class Layout {
     int branches = 0;
     int nodes = 0;
   };
-  Overlap overlap(int job) const;
+  Overlap overlap(int job);
 
   // Takes out the branches of a lifted wire that another wire claims part of.
   void drop_claimed_branches(int job, Wire& wire) const;
@@ -49,16 +48,8 @@ class Layout {
 
   Tolls tolls(Cost per_claim, Cost per_history = 0) const { return {demand_.data(), per_claim, per_history}; }
 
-  std::uint64_t work() const { return builder_.search().work(); }
-  bool is_stopped() { return builder_.search().stopped() != Reason::none; }
-
-  // False a while before a time limit too, which leaves time to route the wires that then have to give way.
-  bool may_work_until(std::uint64_t limit);
-
-  // Why work was cut short, or `none`.
-  Reason stopped() {
-    return std::max(builder_.search().stopped(), wound_down_ ? Reason::time_limit : Reason::none);
-  }
+  // What all this has taken, in the time of one node visited.
+  std::uint64_t work() const { return work_; }
 
  private:
   int claims_at(int job, Node node) const { return demand_[fabric_.slot(jobs_[job].net, node)].claims; }
@@ -66,14 +57,12 @@ class Layout {
   void drop_repeats(std::vector<Slot>& slots);
 
   const Fabric& fabric_;
-  TreeBuilder& builder_;
   std::vector<Job> jobs_;
   std::vector<Wire> wires_;
   std::vector<Cost> cost_alone_;
   std::vector<std::vector<Slot>> claims_;
   Score score_;
-  Stop winding_down_;
-  bool wound_down_ = false;
+  std::uint64_t work_ = 0;
 
   ZeroedArray<Demand> demand_;
   ZeroedArray<std::uint32_t> user_;  // By slot: 1 + the job whose wire was last laid on it, or 0.

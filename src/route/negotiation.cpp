@@ -37,11 +37,12 @@ class TollSchedule {
   Cost deadlocked_rounds_ = 0;
 };
 
-void reroute(Layout& layout, int job, bool whole, const TreeRules& rules) {
+void reroute(Router& router, int job, bool whole, const TreeRules& rules) {
+  Layout& layout = router.layout();
   Wire old = layout.lift(job);
   Wire wire = whole ? Wire{} : old;
   layout.drop_claimed_branches(job, wire);
-  layout.builder().connect(layout.job(job), wire, rules);
+  router.builder().connect(layout.job(job), wire, rules);
   // Only a search that was stopped leaves more open than before.
   layout.lay(job, wire.open > old.open ? std::move(old) : std::move(wire));
 }
@@ -58,7 +59,8 @@ std::int64_t remember_overlaps(Layout& layout) {
 }
 
 // The wire with the most overlap for each branch that it would lose gives way first.
-void give_up_overlaps(Layout& layout) {
+void give_up_overlaps(Router& router) {
+  Layout& layout = router.layout();
   const auto harm = [&](int job) {
     const Layout::Overlap overlap = layout.overlap(job);
     return overlap.branches == 0 ? 0 : overlap.nodes / overlap.branches;
@@ -74,7 +76,7 @@ void give_up_overlaps(Layout& layout) {
     }
     Wire wire = layout.lift(job);
     layout.drop_claimed_branches(job, wire);
-    layout.builder().tidy(layout.job(job), wire);
+    router.builder().tidy(layout.job(job), wire);
     layout.lay(job, std::move(wire));
   }
   layout.replace_all(layout.wires());  // So that each slot knows its one user.
@@ -82,7 +84,8 @@ void give_up_overlaps(Layout& layout) {
 
 }  // namespace
 
-void negotiate(Layout& layout, const NegotiationParams& params, Random& random) {
+void negotiate(Router& router, const NegotiationParams& params, Random& random) {
+  Layout& layout = router.layout();
   std::vector<int> order(layout.job_count());
   std::iota(order.begin(), order.end(), 0);
   std::vector<Cost> times_redone(order.size());
@@ -91,15 +94,15 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
   TollSchedule schedule(params);
 
   for (int round = 1, stalled = 0;
-       fewest > 0 && stalled < params.patience && layout.may_work_until(params.work_limit); ++round) {
+       fewest > 0 && stalled < params.patience && router.may_work_until(params.work_limit); ++round) {
     random.shuffle(order);
     for (const int job : order) {
-      if (!layout.may_work_until(params.work_limit)) break;
+      if (!router.may_work_until(params.work_limit)) break;
       if (round > 1 && layout.overlap(job).nodes == 0) continue;
       const auto luck = static_cast<std::uint32_t>(random.next());
       // A wire that keeps running into others looks farther afield.
       const Cost margin = std::min<Cost>(params.margin * (4 + times_redone[job]++) / 4, Span::far);
-      reroute(layout, job, round == 1,
+      reroute(router, job, round == 1,
               {.tolls = schedule.tolls(layout, luck),
                .margin = static_cast<int>(margin),
                .overestimate = params.overestimate,
@@ -117,7 +120,7 @@ void negotiate(Layout& layout, const NegotiationParams& params, Random& random) 
     schedule.next_round();
   }
   if (!best.empty()) layout.replace_all(std::move(best));
-  give_up_overlaps(layout);
+  give_up_overlaps(router);
 }
 
 }  // namespace wb

@@ -3,16 +3,16 @@
 #pragma once
 
 #include "model/random.hpp"
-#include "route/layout.hpp"
+#include "route/router.hpp"
 
 namespace wb {
 
 struct NegotiationParams {
-  Cost first_toll =
-      step_cost / 2;  // For a slot that another wire claims. Lower is slower and finds cheaper wires.
+  // For a slot that another wire claims. Lower is slower and finds cheaper wires.
+  Cost first_toll = step_cost / 2;
   int toll_growth_percent = 25;  // Each round. The same trade.
-  Cost last_toll =
-      64 * step_cost;  // From here on only history grows, so wires keep trying each other's places.
+  // From here on only history grows, so wires keep trying each other's places.
+  Cost last_toll = 64 * step_cost;
   Cost per_history = 2;
   Cost against_grain = 4;  // Leaves lanes for crossing wires, at the price of vias.
   int margin = 12;
@@ -23,6 +23,6 @@ struct NegotiationParams {
 
 // The first round redoes every wire, later ones only the branches that overlap.
 // Leaves no overlap: where it could not be resolved, connections are left open.
-void negotiate(Layout& layout, const NegotiationParams& params, Random& random);
+void negotiate(Router& router, const NegotiationParams& params, Random& random);
 
 }  // namespace wb

@@ -12,21 +12,90 @@ bool is_overfull(const Layout& layout) {
   return layout.score().open > 3 + static_cast<std::int64_t>(connections / 10);
 }
 
-// On an overfull board, room that a wire wastes is a connection lost, so every other attempt starts frugally.
-void connect(Layout& layout, const NetlistParams& params, int attempt, Random& random) {
-  const bool was_overfull = is_overfull(layout);
-  if (!was_overfull || attempt % 2 == 1) negotiate(layout, params.negotiation, random);
-  RipUpParams closing = params.closing;
-  if (is_overfull(layout)) {
-    closing.most_waste = 2 * closing.crossing_cost;
-    if (was_overfull && attempt % 2 == 0) connect_cheapest_first(layout, closing, random);
-    // The first attempt leaves most of the budget to the frugal ones.
-    if (attempt == 1)
-      closing.work_limit =
-          layout.work() + (closing.work_limit - std::min(closing.work_limit, layout.work())) / 4;
+// Fresh attempts at one layout, with their budgets and the best outcome so far.
+class Attempts {
+ public:
+  Attempts(Router& router, const NetlistParams& params)
+      : router_(router),
+        layout_(router.layout()),
+        params_(params),
+        random_(router.options().seed),
+        start_(router.work()),
+        recovery_left_(params.recovery_work) {}
+
+  // On an overfull board, room that a wire wastes is a connection lost, so every other attempt starts
+  // frugally.
+  void make_connections() {
+    ++count_;
+    const bool starts_frugally = is_overfull(layout_) && count_ % 2 == 0;
+    if (!starts_frugally) {
+      NegotiationParams negotiation = params_.negotiation;
+      negotiation.work_limit = router_.work() + left_of(params_.connecting_work) / 2;
+      negotiate(router_, negotiation, random_);
+    }
+    RipUpParams closing = params_.closing;
+    closing.work_limit = start_ + params_.connecting_work;
+    if (is_overfull(layout_)) {
+      closing.most_waste = 2 * closing.crossing_cost;
+      if (starts_frugally) connect_cheapest_first(router_, closing, random_);
+      // The first attempt leaves most of the budget to the frugal ones.
+      if (count_ == 1) closing.work_limit = router_.work() + left_of(params_.connecting_work) / 4;
+    }
+    close_open_connections(router_, closing, random_);
   }
-  close_open_connections(layout, closing, random);
-}
+
+  void lower_cost() {
+    if (layout_.score().open > best_score_.open) return;
+    // A layout with open connections may yet be beaten, so it gets only part of what is left.
+    const bool is_final = layout_.score().open == 0 || left_of(params_.connecting_work) == 0;
+    const std::uint64_t before = router_.work();
+    RipUpParams recovery = params_.recovery;
+    recovery.work_limit = before + (is_final ? recovery_left_ : recovery_left_ / 3);
+    recover_cost(router_, recovery, random_);
+    recovery_left_ -= std::min(recovery_left_, router_.work() - before);
+  }
+
+  void keep_if_best() {
+    stalled_ = layout_.score() < best_score_ ? 0 : stalled_ + 1;
+    if (stalled_ > 0) return;
+    best_score_ = layout_.score();
+    best_ = layout_.wires();
+  }
+
+  bool is_another_worthwhile() {
+    if (router_.stopped() != Reason::none) return false;
+    const std::uint64_t one_attempt = (router_.work() - start_) / count_;
+    if (best_score_.open > 0) {
+      return left_of(params_.connecting_work) > one_attempt / 2 &&
+             stalled_ < params_.patience_for_connections;
+    }
+    return left_of(params_.recovery_work) > one_attempt && best_score_.cost > params_.cost_bound &&
+           stalled_ < params_.patience_for_cost;
+  }
+
+  void forget_most_history() {
+    constexpr int fades = 8;
+    for (int fade = 0; fade < fades; ++fade) layout_.fade_history();
+  }
+
+  void restore_best() { layout_.replace_all(std::move(best_)); }
+
+ private:
+  std::uint64_t left_of(std::uint64_t budget) const {
+    return budget - std::min(budget, router_.work() - start_);
+  }
+
+  Router& router_;
+  Layout& layout_;
+  const NetlistParams& params_;
+  Random random_;
+  std::uint64_t start_;
+  std::uint64_t recovery_left_;
+  int count_ = 0;
+  int stalled_ = 0;
+  std::vector<Wire> best_;
+  Score best_score_{std::numeric_limits<std::int64_t>::max(), 0};
+};
 
 }  // namespace
 
@@ -63,43 +132,16 @@ std::uint64_t Netlist::node_count() const {
   return count;
 }
 
-void route_netlist(Layout& layout, NetlistParams params, std::uint64_t seed) {
-  Random random(seed);
-  const std::uint64_t start = layout.work();
-  const auto left_of = [&](std::uint64_t budget) { return budget - std::min(budget, layout.work() - start); };
-  std::uint64_t recovery_left = params.recovery_work;
-  std::vector<Wire> best;
-  Score best_score{std::numeric_limits<std::int64_t>::max(), 0};
-
-  for (int attempts = 1, stalled = 0;; ++attempts) {
-    params.negotiation.work_limit = layout.work() + left_of(params.connecting_work) / 2;
-    params.closing.work_limit = start + params.connecting_work;
-    connect(layout, params, attempts, random);
-    if (layout.score().open <= best_score.open) {
-      // A layout with open connections may yet be beaten, so it gets only part of what is left.
-      const bool is_final = layout.score().open == 0 || left_of(params.connecting_work) == 0;
-      const std::uint64_t before = layout.work();
-      params.recovery.work_limit = before + (is_final ? recovery_left : recovery_left / 3);
-      recover_cost(layout, params.recovery, random);
-      recovery_left -= std::min(recovery_left, layout.work() - before);
-    }
-    stalled = layout.score() < best_score ? 0 : stalled + 1;
-    if (stalled == 0) {
-      best_score = layout.score();
-      best = layout.wires();
-    }
-
-    const bool is_complete = best_score.open == 0;
-    const std::uint64_t one_attempt = (layout.work() - start) / attempts;
-    const bool is_affordable = is_complete ? left_of(params.recovery_work) > one_attempt
-                                           : left_of(params.connecting_work) > one_attempt / 2;
-    const bool is_promising = is_complete
-                                  ? best_score.cost > params.cost_bound && stalled < params.patience_for_cost
-                                  : stalled < params.patience_for_connections;
-    if (!is_affordable || !is_promising || layout.stopped() != Reason::none) break;
-    for (int fade = 0; fade < 8; ++fade) layout.fade_history();
+void route_netlist(Router& router, const NetlistParams& params) {
+  Attempts attempts(router, params);
+  while (true) {
+    attempts.make_connections();
+    attempts.lower_cost();
+    attempts.keep_if_best();
+    if (!attempts.is_another_worthwhile()) break;
+    attempts.forget_most_history();
   }
-  layout.replace_all(std::move(best));
+  attempts.restore_best();
 }
 
 }  // namespace wb

@@ -18,7 +18,7 @@ struct NetlistParams {
   Cost cost_bound = 0;                // A complete layout that costs this much cannot be bettered.
 };
 
-// The netlist of a contest: a job, and its wire on the bare board.
+// The jobs, each with its wire on the bare board.
 struct Netlist {
   std::vector<Job> jobs;
   std::vector<Wire> alone;
@@ -30,6 +30,6 @@ struct Netlist {
 };
 
 // Each attempt negotiates, closes what is left open, and recovers cost. The layout ends as the best of them.
-void route_netlist(Layout& layout, NetlistParams params, std::uint64_t seed);
+void route_netlist(Router& router, const NetlistParams& params);
 
 }  // namespace wb

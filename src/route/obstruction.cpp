@@ -10,10 +10,11 @@ namespace wb {
 namespace {
 
 // Links the first terminal of each piece to the nearest of the terminals just before it.
-void add_gaps(Layout& layout, int job, std::vector<std::pair<Node, Node>>& gaps) {
+void add_gaps(Router& router, int job, std::vector<std::pair<Node, Node>>& gaps) {
+  Layout& layout = router.layout();
   constexpr int most_compared = 200;
   const std::vector<Terminal>& terminals = layout.job(job).terminals;
-  const std::vector<int> piece_of = layout.builder().piece_numbers(layout.job(job), layout.wire(job));
+  const std::vector<int> piece_of = router.builder().piece_numbers(layout.job(job), layout.wire(job));
   for (int terminal = 1; terminal < std::ssize(terminals); ++terminal) {
     if (piece_of[terminal] != terminal) continue;
     const Position here = layout.fabric().position(terminals[terminal].front());
@@ -29,16 +30,18 @@ void add_gaps(Layout& layout, int job, std::vector<std::pair<Node, Node>>& gaps)
 
 }  // namespace
 
-std::vector<Obstruction> find_obstructions(Layout& layout, int net_count, std::uint64_t work_limit) {
+std::vector<Obstruction> find_obstructions(Router& router, int net_count, std::uint64_t work) {
+  const std::uint64_t work_limit = router.work() + work;
+  Layout& layout = router.layout();
   std::vector<Obstruction> obstructions(net_count);
   for (int job = 0; job < layout.job_count(); ++job) {
     if (layout.wire(job).open == 0) continue;
     auto& [nets, contested, gaps] = obstructions[layout.job(job).net];
-    add_gaps(layout, job, gaps);
-    if (!layout.may_work_until(work_limit)) continue;
+    add_gaps(router, job, gaps);
+    if (!router.may_work_until(work_limit)) continue;
     Wire laid = layout.lift(job);
     Wire wanted = laid;
-    layout.builder().connect(layout.job(job), wanted, {.tolls = layout.tolls(100 * step_cost)});
+    router.builder().connect(layout.job(job), wanted, {.tolls = layout.tolls(100 * step_cost)});
     for (const int other : layout.jobs_in_the_way(job, wanted)) nets.push_back(layout.job(other).net);
     std::sort(nets.begin(), nets.end());
     nets.erase(std::unique(nets.begin(), nets.end()), nets.end());

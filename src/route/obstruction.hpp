@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "route/layout.hpp"
+#include "route/router.hpp"
 
 namespace wb {
 
@@ -14,8 +14,8 @@ struct Obstruction {
   std::vector<std::pair<Node, Node>> gaps;  // For each missing connection, the terminals at its ends.
 };
 
-// By net. Nets past the work limit get only their gaps.
-std::vector<Obstruction> find_obstructions(Layout& layout, int net_count, std::uint64_t work_limit);
+// By net. Once `work` is spent, nets get only their gaps.
+std::vector<Obstruction> find_obstructions(Router& router, int net_count, std::uint64_t work);
 
 // One line for a net that found no room. `where` names the first contested place.
 std::string congestion_message(std::int64_t open, const std::vector<std::string>& blocked_by,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/random.hpp"
-#include "route/layout.hpp"
+#include "route/router.hpp"
 
 namespace wb {
 
@@ -18,12 +18,12 @@ struct RipUpParams {
 
 // Takes out every wire, then makes the cheapest connections first. Where far from all can be made, this
 // wastes less room than negotiating for all of them.
-void connect_cheapest_first(Layout& layout, const RipUpParams& params, Random& random);
+void connect_cheapest_first(Router& router, const RipUpParams& params, Random& random);
 
 // Seeks more connections, at any cost.
-void close_open_connections(Layout& layout, const RipUpParams& params, Random& random);
+void close_open_connections(Router& router, const RipUpParams& params, Random& random);
 
 // Seeks less cost with the same connections: each wire alone, then with the few that are in its way.
-void recover_cost(Layout& layout, const RipUpParams& params, Random& random);
+void recover_cost(Router& router, const RipUpParams& params, Random& random);
 
 }  // namespace wb

@@ -13,7 +13,7 @@ inline constexpr Cost step_cost = 16;
 // The cost of a move that is not allowed.
 inline constexpr Cost barred = no_limit;
 
-// A place for a piece of wire. On a grid board it is a cell; on a PCB, a node for one width of track or via.
+// A place for a piece of wire. A node has one for each size of wire that its fabric tells apart.
 using Slot = std::uint32_t;
 
 struct Demand {

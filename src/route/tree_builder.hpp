@@ -7,13 +7,16 @@
 
 namespace wb {
 
+// More widenings than any board needs.
+inline constexpr int until_whole_board = 99;
+
 struct TreeRules {
   Tolls tolls;
-  bool exact = false;     // Search the whole board for a cheapest path, so that a failure is a proof.
-  int margin = 12;        // Otherwise search this far around the ends. Wider finds longer detours, slowly.
-  int widenings = 99;     // How often a failed search is tried again with four times the margin.
-  int overestimate = 0;   // See SearchQuery.
-  Cost limit = no_limit;  // On the new branches together, tolls included.
+  bool exact = false;  // Search the whole board for a cheapest path, so that a failure is a proof.
+  int margin = 12;     // Otherwise search this far around the ends. Wider finds longer detours, slowly.
+  int widenings = until_whole_board;  // How often a failed search gets four times the margin.
+  int overestimate = 0;               // See SearchQuery.
+  Cost limit = no_limit;              // On the new branches together, tolls included.
   int most_joins = std::numeric_limits<int>::max();
   std::uint32_t order = 0;  // If not 0, seeds the order in which pieces of about one size go first.
 };

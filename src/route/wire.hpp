@@ -1,4 +1,4 @@
-// Nets and their wires as nodes of a graph, whether it stands for a grid board or a PCB.
+// Nets and their wires as nodes of a graph.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,8 @@
 
 namespace wb {
 
-// Nodes that are joined already, such as a through pin's cells. A wire may end on any of them.
+// Nodes that are joined already, such as those of a pin that goes through every layer. A wire may end on any
+// of them.
 using Terminal = std::vector<Node>;
 
 // Terminals to be joined by one wire: a net, or as much of one as the bare board lets be joined.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -40,17 +41,28 @@ struct SearchQuery {
   std::span<const Span> aims;  // Where the targets are. The path is a cheapest one if they cover them all.
   Span window;                 // The path stays inside.
   Cost limit = no_limit;       // The path costs less.
-  int overestimate =
-      0;  // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
+  // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
+  int overestimate = 0;
   std::vector<Node>* visited = nullptr;  // If given, receives each node as its cost becomes final.
 };
 
+// What a graph calls for each move: the node, its place, the heading on arrival, and a function that gives
+// the move's cost. That is asked only if the move could matter.
+using MoveVisitor = void (*)(Node, const Position&, Heading, Cost (*)());
+
+template <typename Graph>
+concept SearchGraph = requires(const Graph graph, Node node, Foothold from, Span box, MoveVisitor visit) {
+  // 1 if a node has a state for each of headings 0 and 1, which makes bend costs exact. Otherwise 0.
+  { graph.heading_bits() } -> std::same_as<unsigned>;
+  { graph.position(node) } -> std::same_as<Position>;
+  // At most the cost from there to the box.
+  { graph.estimate(from.at, from.heading, box) } -> std::same_as<Cost>;
+  { graph.is_target(node) } -> std::same_as<bool>;
+  // Visits the moves that stay in the box.
+  graph.for_each_move(from, box, visit);
+};
+
 // A reusable workspace: a search allocates nothing and clears nothing.
-//
-// A Graph has:
-//   heading_bits()  1 if a node has a state for each of headings 0 and 1, which makes bend costs exact; else
-//   0 position(node) estimate(position, heading, aim)  at most the cost from there to the aim is_target(node)
-//   for_each_move(from, window, visit)  calls visit(node, position, heading, function that gives the cost)
 class WeightedSearch {
  public:
   static constexpr std::size_t bytes_per_state = 16;
@@ -58,7 +70,7 @@ class WeightedSearch {
   WeightedSearch(std::size_t state_count, const Stop& stop) : labels_(state_count), stop_(stop) {}
 
   // False if there is no path, or if the search was told to stop.
-  template <typename Graph>
+  template <SearchGraph Graph>
   bool run(const Graph graph, const SearchQuery query) {
     begin();
     const unsigned bits = heading_bits_ = graph.heading_bits();

@@ -110,11 +110,11 @@ TEST_CASE("a tree on three pins is as short as any") {
 
 TEST_CASE("a tree on three pins meets where the three distances sum to the least") {
   Random random(5);
+  int routable = 0;
   for (int round = 0; round < 8; ++round) {
     Board board = random_board(random, 6, 8, 1, 22);
     add_nets(random, board, {3}, true);
     const BoardResult result = checked(board);
-    if (result.status() != Status::routed) continue;
     std::int64_t least = 1000;
     for (int cell = 0; cell < board.cell_count(); ++cell) {
       std::int64_t sum = 0;
@@ -122,9 +122,14 @@ TEST_CASE("a tree on three pins meets where the three distances sum to the least
         sum += least_cost(board, {"", {pin, {cell / board.cols, cell % board.cols}}}).value_or(1000);
       least = std::min(least, sum);
     }
+    CAPTURE(round);
+    CHECK((result.status() == Status::routed) == (least < 1000));
+    if (least == 1000) continue;
+    ++routable;
     CHECK(result.figures().cost == least);
     CHECK(result.routing.cost_bound == least);
   }
+  CHECK(routable >= 4);
 }
 
 TEST_CASE("competing nets on tiny boards get what brute force finds") {
