@@ -24,7 +24,8 @@ inline constexpr Colour grid{0x232f3d};
 inline constexpr Colour obstacle{0x4a586a};
 inline constexpr Colour text{0xe9eef4};
 inline constexpr Colour faint_text{0x8d9bad};
-inline constexpr Colour metal{0xd5dde6};  // Whatever passes through the layers.
+inline constexpr Colour metal{0xd5dde6};        // Whatever passes through the layers.
+inline constexpr Colour plated_hole{0x8595a8};  // Light enough for a name to be read on it.
 inline constexpr Colour region{0xc08a4a};
 inline constexpr Colour failure{0xffdf3d};  // No wire is yellow, so that failures stand out.
 

@@ -29,6 +29,14 @@ struct CellLayout {
   int cols = 0;
 };
 
+// Where a circuit board lies in its picture, in the millimetres of its file.
+struct MillimetreScale {
+  double left = 0;   // The x of the picture's left side.
+  double top = 0;    // The y of its top.
+  double right = 0;  // What a pixel to the right adds to x.
+  double down = 0;   // What a pixel down adds to y.
+};
+
 // In the markup, `data-layer` marks what lies on one layer and `data-net` what belongs to one net.
 // A grid's groups of `wires` and `pins` have those classes.
 struct Picture {
@@ -39,6 +47,7 @@ struct Picture {
   std::vector<std::string> nets;  // The name for each value of `data-net`.
   std::vector<LegendKey> legend;
   std::vector<std::string> notes;  // What was left out or simplified.
+  std::optional<MillimetreScale> millimetres;
 };
 
 // Nets are matched by name and wires off the board are skipped, so the result may be of an older board.

@@ -1,6 +1,7 @@
 #include "draw/svg.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <pugixml.hpp>
 
 #include "draw/cell_mask.hpp"
@@ -114,6 +115,43 @@ TEST_CASE("a PCB is seen from the top with each pad on its side") {
   CHECK(svg.text(high + "/@cy < " + low + "/@cy and " + high + "/@cx < " + low + "/@cx") == "true");
   CHECK(svg.count("//g[@data-layer=1]/path[@data-net=0]") == 1);
   CHECK(svg.count("//g[@stroke-dasharray]/path[@data-net=0]") == 1);
+}
+
+TEST_CASE("a PCB whose y grows down is drawn that way up, with its holes, drawings and trouble") {
+  constexpr Nanometres mm = 1'000'000;
+  const Point first{2 * mm, 2 * mm};
+  const Point second{18 * mm, 8 * mm};
+  Pcb pcb{.conventions = {.y_grows_down = true},
+          .layers = {{"top"}, {"bottom"}},
+          .outline = {{{0, 0}, {20 * mm, 0}, {20 * mm, 10 * mm}, {0, 10 * mm}}},
+          .other_edges = {{{{0, 5 * mm}, {3 * mm, 5 * mm}}}},
+          .pads = {{"high", first, 0, {{0, {{first}, mm}}}, Shape{{first}, mm / 2}},
+                   {"low", second, 0, {{0, {{second}, mm}}}},
+                   {"screw", {9 * mm, 5 * mm}, no_net, {}, Shape{{{9 * mm, 5 * mm}}, 2 * mm}, false}},
+          .via_types = {{"via", {{0, {{{0, 0}}, mm / 2}}}, mm / 5}},
+          .nets = {{.name = "a", .pads = {0, 1}}},
+          .drawings = {{{1, {{{5 * mm, mm}, {6 * mm, mm}}, mm / 10}}}}};
+  const NetResult open{
+      .name = "a", .copper = {.vias = {{{5 * mm, 5 * mm}}}}, .diagnosis = {.trouble_at = {second}}};
+  const Document svg(draw_svg(pcb, result_of({open})));
+  CHECK(svg.text("//g[title='high: a']/circle/@cy < //g[title='low: a']/circle/@cy") == "true");
+  CHECK(svg.text("//g[@class='trouble']/circle[@data-net=0]/@cy") ==
+        svg.text("//g[title='low: a']/circle/@cy"));
+  CHECK(svg.count("//g[@data-net=0]/circle[@r=27.5]") == 1);
+  CHECK(svg.count("//g[@data-net=-1]/circle[@r=109.99]") == 1);
+  CHECK(svg.count("//circle[@data-net=0][@r=16.5][@stroke-width=22]") == 1);
+  CHECK(svg.count("//g[@data-layer=1]/g[@data-net=-1]/path") == 1);
+  CHECK(svg.count("//g[@fill='none']/path[@d='M20.05 295.03L185.04 295.03']") == 1);
+
+  const double x = std::stod(svg.text("//g[title='low: a']/circle/@cx"));
+  for (const bool y_grows_down : {true, false}) {
+    pcb.conventions.y_grows_down = y_grows_down;
+    const double y = std::stod(Document(draw_svg(pcb, result_of({}))).text("//g[title='low: a']/circle/@cy"));
+    const draw::MillimetreScale scale =
+        draw::picture_of(pcb, {}, 1).millimetres.value_or(draw::MillimetreScale{});
+    CHECK(std::abs(scale.left + x * scale.right - 18) < 0.001);
+    CHECK(std::abs(scale.top + y * scale.down - 8) < 0.001);
+  }
 }
 
 }  // namespace

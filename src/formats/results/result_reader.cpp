@@ -169,9 +169,10 @@ OpenConnection read_open_connection(const JsonField& list) {
 
 Diagnosis read_diagnosis(const JsonField& net, int layers) {
   const auto position = [layers](const JsonField& list) { return read_position(list, layers); };
-  return {net.text_or_empty("message"),    net.list("cut_off", position),
-          net.list("clear", position),     net.list("blocked_by", read_text),
-          net.list("contested", position), net.list("open", read_open_connection)};
+  return {net.text_or_empty("message"),      net.list("cut_off", position),
+          net.list("clear", position),       net.list("blocked_by", read_text),
+          net.list("contested", position),   net.list("open", read_open_connection),
+          net.list("trouble_at", read_point)};
 }
 
 NetResult read_net(const JsonField& object, std::vector<Path> paths, const BoardResult& board) {

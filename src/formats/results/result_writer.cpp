@@ -101,6 +101,11 @@ class NetWriter {
         json_.raw(fmt::format("[{},{}]", open.from + 1, open.to + 1));
       json_.end_list();
     }
+    if (!diagnosis.trouble_at.empty()) {
+      json_.key("trouble_at").begin_list();
+      for (const Point& place : diagnosis.trouble_at) json_.raw(point_text(place));
+      json_.end_list();
+    }
   }
 
   void write_positions(std::string_view key, const std::vector<Position>& positions) {
