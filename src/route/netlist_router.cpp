@@ -144,4 +144,21 @@ void route_netlist(Router& router, const NetlistParams& params) {
   attempts.restore_best();
 }
 
+void complete_netlist(Router& router, const NetlistParams& params, std::vector<Wire> given) {
+  Layout& layout = router.layout();
+  for (int job = 0; job < layout.job_count(); ++job) router.builder().tidy(layout.job(job), given[job]);
+  layout.replace_all(given);
+  Random random(router.options().seed);
+  RipUpParams closing = params.closing;
+  closing.work_limit = router.work() + params.connecting_work / 2;
+  close_open_connections(router, closing, random);
+  if (layout.score().open > 0 && router.stopped() == Reason::none) {
+    const std::vector<Wire> closed = layout.wires();
+    const std::int64_t open = layout.score().open;
+    route_netlist(router, params);
+    if (layout.score().open >= open) layout.replace_all(closed);
+  }
+  put_back(router, given, closing, random);
+}
+
 }  // namespace wb

@@ -32,4 +32,8 @@ struct Netlist {
 // Each attempt negotiates, closes what is left open, and recovers cost. The layout ends as the best of them.
 void route_netlist(Router& router, const NetlistParams& params);
 
+// The same, starting from a given wire for each job. These may be partial or empty, but must not overlap, and
+// their `open` and `cost` need not be set. They move only where an open connection needs their room.
+void complete_netlist(Router& router, const NetlistParams& params, std::vector<Wire> given);
+
 }  // namespace wb

@@ -2,15 +2,29 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <string_view>
 
 #include "model/stop.hpp"
 
 namespace wb {
 
+// How far one board is.
+struct BoardProgress {
+  std::string_view stage;  // A literal, such as "negotiating".
+  std::int64_t connected = 0;
+  std::int64_t connections = 0;  // 0 if the stage does not count them.
+};
+
 struct RouteOptions {
   double effort = 1;  // Scales every work budget. More may find more connections or a lower cost.
   std::uint64_t seed = 1;
   Stop stop;
+  std::function<void(const BoardProgress&)> on_progress;  // Called by one thread at a time.
+
+  void report(const BoardProgress& progress) const {
+    if (on_progress) on_progress(progress);
+  }
 
   // A budget of work, or of tries, at this effort.
   std::uint64_t work(double at_effort_1) const {

@@ -254,4 +254,30 @@ void recover_cost(Router& router, const RipUpParams& params, Random& random) {
   }
 }
 
+void put_back(Router& router, const std::vector<Wire>& given, const RipUpParams& params, Random& random) {
+  const Layout& layout = router.layout();
+  const auto has_moved = [&](int job) { return !holds_all_of(layout.wire(job), given[job]); };
+  for (bool gained = true; gained;) {
+    gained = false;
+    for (const int job : shuffled_jobs(layout, random, has_moved)) {
+      if (router.is_stopped()) return;
+      Trial trial(router);
+      trial.lift(job);
+      std::vector<int> victims = router.layout().jobs_in_the_way(job, given[job]);
+      const auto moved_victims = std::ranges::count_if(victims, has_moved);
+      trial.push(job, given[job], victims);
+      const bool is_gain = std::ranges::count_if(victims, has_moved) <= moved_victims;
+      victims.push_back(job);
+      for (const int other : victims)
+        fill_in(router, other, trial.lift(other), rules_for(layout, params, random, barred),
+                until_whole_board);
+      if (is_gain && !has_moved(job) && layout.score().open <= trial.before().open) {
+        gained = true;
+      } else {
+        trial.undo();
+      }
+    }
+  }
+}
+
 }  // namespace wb

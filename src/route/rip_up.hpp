@@ -26,4 +26,8 @@ void close_open_connections(Router& router, const RipUpParams& params, Random& r
 // Seeks less cost with the same connections: each wire alone, then with the few that are in its way.
 void recover_cost(Router& router, const RipUpParams& params, Random& random);
 
+// Returns each wire to its given place where that loses no connection, moving the wires that are not in
+// theirs.
+void put_back(Router& router, const std::vector<Wire>& given, const RipUpParams& params, Random& random);
+
 }  // namespace wb

@@ -91,6 +91,15 @@ void join_end_to_end(std::vector<Branch>& branches, const std::function<bool(Nod
 
 }  // namespace
 
+bool holds_all_of(const Wire& wire, const Wire& part) {
+  std::vector<Node> nodes;
+  for (const Branch& branch : wire.branches) nodes.insert(nodes.end(), branch.begin(), branch.end());
+  std::ranges::sort(nodes);
+  return std::ranges::all_of(part.branches, [&](const Branch& branch) {
+    return std::ranges::all_of(branch, [&](Node node) { return std::ranges::binary_search(nodes, node); });
+  });
+}
+
 void tidy_branches(std::vector<Branch>& paths, const std::function<bool(Node)>& is_terminal) {
   drop_empty(paths);
   const auto joins_terminals = [&](const Branch& path) {

@@ -37,6 +37,9 @@ struct Score {
 
 inline Score score_of(const Wire& wire) { return {wire.open, wire.cost}; }
 
+// Whether the wire passes every node of `part`.
+bool holds_all_of(const Wire& wire, const Wire& part);
+
 // Turns paths that form a forest into branches: splits them at forks, cuts off loose ends, and joins the
 // two that are left where a fork has lost its third.
 void tidy_branches(std::vector<Branch>& paths, const std::function<bool(Node)>& is_terminal);
