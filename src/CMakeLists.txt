@@ -33,6 +33,9 @@ wirebatch_module(draw wb_copper wb_judge PNG::PNG ZLIB::ZLIB)
 wirebatch_module(batch wb_grid wb_pcb wb_check wb_formats wb_draw ${XXHASH_LIBRARY})
 wirebatch_module(cli wb_batch Boost::program_options)
 
+# Boost.Geometry takes long to compile, and is better off on a core of its own.
+set_property(SOURCE copper/box_tree.cpp check/exact_geometry.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 include(draw/report/embed.cmake)
 target_include_directories(wb_model SYSTEM PUBLIC ${UTFCPP_INCLUDE_DIR})
 set_property(SOURCE model/version.cpp PROPERTY COMPILE_DEFINITIONS WIREBATCH_VERSION="${PROJECT_VERSION}")

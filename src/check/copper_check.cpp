@@ -37,7 +37,7 @@ std::int64_t count_bends(const Copper& copper) {
   });
 }
 
-Figures count_figures(const PcbNet& net, const Copper& added, std::size_t open) {
+Figures count_figures(const Pcb& pcb, const PcbNet& net, const Copper& added, std::size_t open) {
   Nanometres length = 0;
   for (const Track& track : added.tracks) {
     for (std::size_t i = 1; i < track.points.size(); ++i) {
@@ -47,7 +47,7 @@ Figures count_figures(const PcbNet& net, const Copper& added, std::size_t open) 
     }
   }
   Figures figures{(length + micrometre / 2) / micrometre, std::ssize(added.vias), count_bends(added)};
-  figures.cost = figures.length + figures.vias * (pcb_via_cost / micrometre);
+  figures.cost = figures.length + figures.vias * (pcb.steering.via_cost / micrometre);
   figures.connections = std::ssize(net.pads) - 1;
   figures.connected = figures.connections - static_cast<std::int64_t>(open);
   return figures;
@@ -99,7 +99,7 @@ void certify_net(const Pcb& pcb, int net, Sifted sifted, NetResult& result) {
   const CopperJoins joins(pcb, net, sifted.copper);
   std::vector<OpenConnection> open = joins.open_connections();
   result.copper = sifted.fault ? joins.needed_copper() : std::move(sifted.copper);
-  result.figures = count_figures(pcb.nets[net], result.copper, open.size());
+  result.figures = count_figures(pcb, pcb.nets[net], result.copper, open.size());
   if (open.empty()) {
     result.status = Status::routed;
     result.reason = Reason::none;
@@ -139,7 +139,7 @@ std::vector<std::string> untrue_claims(const Pcb& pcb, int net, const NetResult&
     claims.push_back(fmt::format("the status is {}, but all pads are joined", name_of(stored.status)));
   }
 
-  const Figures counted = count_figures(pcb.nets[net], added, open.size());
+  const Figures counted = count_figures(pcb, pcb.nets[net], added, open.size());
   const auto compare = [&](std::string_view name, std::int64_t Figures::*figure, BoardKind written_as) {
     if (stored.figures.*figure == counted.*figure) return;
     claims.push_back(fmt::format("{} is {}, but the session file gives {}", name,

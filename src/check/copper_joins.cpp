@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "check/exact_geometry.hpp"
+#include "copper/box_tree.hpp"
 
 namespace wb {
 namespace {
@@ -50,7 +51,7 @@ void CopperJoins::link_touching_pieces() {
   std::vector<Box> boxes;
   boxes.reserve(pieces_.size());
   for (const Piece& piece : pieces_) boxes.push_back(bounds(piece.copper.shape));
-  const BoxIndex index(boxes);
+  const BoxTree index(boxes);
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     const Piece& piece = pieces_[i];
     for (const int near : index.overlapping(boxes[i])) {

@@ -41,10 +41,10 @@ std::vector<Shape> outline_edges(const Pcb& pcb) {
   return edges;
 }
 
-BoxIndex index_of(const std::vector<Shape>& shapes) {
+BoxTree index_of(const std::vector<Shape>& shapes) {
   std::vector<Box> boxes(shapes.size());
   std::transform(shapes.begin(), shapes.end(), boxes.begin(), bounds);
-  return BoxIndex(boxes);
+  return BoxTree(boxes);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/exact_geometry.hpp"
+#include "copper/box_tree.hpp"
 #include "copper/pcb.hpp"
 
 namespace wb {
@@ -55,9 +56,9 @@ class CopperRules {
   const std::vector<Copper>& added_;
   std::vector<Item> items_;
   std::vector<std::vector<Piece>> pieces_;  // For each layer.
-  std::vector<BoxIndex> piece_index_;       // Likewise. Each box is grown by its item's clearance.
+  std::vector<BoxTree> piece_index_;        // Likewise. Each box is grown by its item's clearance.
   std::vector<Shape> edges_;
-  BoxIndex edge_index_;
+  BoxTree edge_index_;
 };
 
 }  // namespace wb

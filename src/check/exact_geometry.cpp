@@ -4,7 +4,6 @@
 #define BOOST_ALLOW_DEPRECATED_HEADERS
 #include <algorithm>
 #include <boost/geometry.hpp>
-#include <boost/geometry/index/rtree.hpp>
 #include <limits>
 
 namespace wb {
@@ -14,12 +13,8 @@ namespace bg = boost::geometry;
 
 using Vertex = bg::model::point<double, 2, bg::cs::cartesian>;
 using Segment = bg::model::segment<Vertex>;
-using Extent = bg::model::box<Vertex>;
-using Entry = std::pair<Extent, int>;
 
 Vertex vertex(Point point) { return {static_cast<double>(point.x), static_cast<double>(point.y)}; }
-
-Extent extent(const Box& box) { return {vertex(box.low), vertex(box.high)}; }
 
 // The edges of the shape's core that may come into the box. A lone point is an edge of no length.
 std::vector<Segment> edges_near(const Shape& shape, const Box& box) {
@@ -60,30 +55,6 @@ bool ring_covers(const std::vector<Point>& ring, Point point) {
   for (const Point& corner : ring) closed.push_back(vertex(corner));
   closed.push_back(vertex(ring.front()));
   return bg::covered_by(vertex(point), closed);
-}
-
-struct BoxIndex::Tree : bg::index::rtree<Entry, bg::index::linear<16>> {
-  using rtree::rtree;
-};
-
-BoxIndex::BoxIndex(const std::vector<Box>& boxes) {
-  std::vector<Entry> entries;
-  entries.reserve(boxes.size());
-  for (const Box& box : boxes) entries.emplace_back(extent(box), static_cast<int>(entries.size()));
-  tree_ = std::make_unique<Tree>(entries.begin(), entries.end());
-}
-
-BoxIndex::BoxIndex(BoxIndex&& other) noexcept = default;
-BoxIndex::~BoxIndex() = default;
-
-std::vector<int> BoxIndex::overlapping(const Box& box) const {
-  std::vector<Entry> entries;
-  tree_->query(bg::index::intersects(extent(box)), std::back_inserter(entries));
-  std::vector<int> found;
-  found.reserve(entries.size());
-  for (const Entry& entry : entries) found.push_back(entry.second);
-  std::sort(found.begin(), found.end());
-  return found;
 }
 
 }  // namespace wb

@@ -1,7 +1,6 @@
 // The copper check's geometry, on Boost.Geometry. The router measures with other code.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "copper/shape.hpp"
@@ -16,20 +15,5 @@ inline constexpr double distance_noise = 0.01;
 double exact_gap(const Shape& first, const Shape& second, Nanometres reach);
 
 bool ring_covers(const std::vector<Point>& ring, Point point);
-
-// An R-tree.
-class BoxIndex {
- public:
-  explicit BoxIndex(const std::vector<Box>& boxes);
-  BoxIndex(BoxIndex&& other) noexcept;
-  ~BoxIndex();
-
-  // Indices into `boxes`, in rising order.
-  std::vector<int> overlapping(const Box& box) const;
-
- private:
-  struct Tree;
-  std::unique_ptr<Tree> tree_;
-};
 
 }  // namespace wb

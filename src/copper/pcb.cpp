@@ -7,7 +7,7 @@ namespace wb {
 std::vector<int> nets_to_route(const Pcb& pcb) {
   std::vector<int> nets;
   for (std::size_t net = 0; net < pcb.nets.size(); ++net) {
-    if (pcb.nets[net].pads.size() >= 2) nets.push_back(static_cast<int>(net));
+    if (pcb.nets[net].is_chosen && pcb.nets[net].pads.size() >= 2) nets.push_back(static_cast<int>(net));
   }
   return nets;
 }

@@ -18,9 +18,6 @@ inline constexpr int no_net = -1;
 inline constexpr int no_via = -1;
 inline constexpr int no_part = -1;
 
-// What a via adds to a net's cost, as a length of track.
-inline constexpr Nanometres pcb_via_cost = 4'000'000;
-
 struct PcbLayer {
   std::string name;
   bool carries_wires = true;
@@ -79,14 +76,20 @@ struct NetClass {
   std::vector<int> other_vias;   // For where `via` does not fit or reach, the best first.
   Nanometres pair_width = 0;     // 0 if it sets none.
   Nanometres pair_gap = 0;
+  // What the user asks for beyond the board's own rules. Each holds whatever those allow.
+  std::optional<Nanometres> asked_width;
+  std::optional<Nanometres> asked_min_width;
+  Nanometres asked_clearance = 0;
+  LayerSet asked_layers = all_layers;  // Elsewhere a track may only lead from a pad to a via.
 };
 
 struct PcbNet {
   std::string name;
   int net_class = 0;
   std::vector<int> pads;
-  Copper wiring;         // Already on the board, and kept.
-  int partner = no_net;  // The other net of its differential pair.
+  Copper wiring;          // Already on the board, and kept.
+  int partner = no_net;   // The other net of its differential pair.
+  bool is_chosen = true;  // If not, it keeps its wiring and has no result.
 };
 
 // Copper that is neither pad nor wire: a drawing, or a box that holds a text.
@@ -150,6 +153,13 @@ struct Conventions {
   bool stray_wiring_is_open = false;  // A net is not whole while some of its wiring joins no pad.
 };
 
+// The user's choices for the whole board.
+struct Steering {
+  Nanometres via_cost = 4'000'000;   // What a via adds to a net's cost, as a length of track.
+  std::optional<Nanometres> stitch;  // The pitch of vias between a net's pours.
+  bool may_narrow = true;
+};
+
 // What a session file tells the CAD tool about its own export.
 struct PcbOrigin {
   std::string design;
@@ -180,6 +190,7 @@ struct Pcb {
   std::vector<CustomRule> custom_rules;  // Of those that match, the last holds.
   std::vector<std::string>
       unchecked_rules;  // The names of those that bear on wiring and cannot be evaluated.
+  Steering steering;
   Expectation expect;
 
   const NetClass& class_of(int net) const { return classes[net == no_net ? 0 : nets[net].net_class]; }

@@ -59,6 +59,16 @@ Shape moved(Shape shape, Point by) {
   return shape;
 }
 
+Shape shape_of(const Box& box) {
+  return {{box.low, {box.high.x, box.low.y}, box.high, {box.low.x, box.high.y}}, 0, true};
+}
+
+Shape rim_of(const Shape& shape) {
+  Shape rim{shape.points};
+  rim.points.push_back(rim.points.front());
+  return rim;
+}
+
 double distance(Point from, Point to) { return std::sqrt(squared_distance_to_segment(from, to, to)); }
 
 double distance_to_segment(Point point, Point from, Point to) {

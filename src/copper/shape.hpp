@@ -12,6 +12,8 @@ struct Shape {
   std::vector<Point> points;  // A polygon's first point is not repeated.
   Nanometres radius = 0;
   bool filled = false;
+
+  friend bool operator==(const Shape&, const Shape&) = default;
 };
 
 // A bit for each layer, from the top.
@@ -36,6 +38,9 @@ struct Box {
 
 Box bounds(const Shape& shape);
 Shape moved(Shape shape, Point by);
+Shape shape_of(const Box& box);
+// The line round a filled shape's core.
+Shape rim_of(const Shape& shape);
 
 double distance(Point from, Point to);
 double distance_to_segment(Point point, Point from, Point to);

@@ -45,7 +45,7 @@ struct Landing {
 // Improves one track among the rest of the board's copper.
 class TrackFinisher {
  public:
-  TrackFinisher(const ObstacleIndex& index, int net, Track& track, std::array<Landing, 2> ends)
+  TrackFinisher(const CopperIndex& index, int net, Track& track, std::array<Landing, 2> ends)
       : index_(index), net_(net), track_(track), points_(track.points), ends_(std::move(ends)) {}
 
   void turn_round() {
@@ -110,7 +110,9 @@ class TrackFinisher {
     return std::min({x, y, std::abs(x - y)}) < 200;
   }
 
-  bool fits(const Points& way) const { return index_.fits(net_, track_.layer, way, safety_margin); }
+  bool fits(const Points& way) const {
+    return index_.fits(net_, Track{track_.layer, track_.width, way}, safety_margin);
+  }
 
   // Length, plus what its corners are worth avoiding.
   double blemish(const Points& points) const {
@@ -145,7 +147,7 @@ class TrackFinisher {
     return true;
   }
 
-  const ObstacleIndex& index_;
+  const CopperIndex& index_;
   int net_;
   const Track& track_;
   Points& points_;
@@ -172,7 +174,7 @@ Landing landing_at(const Pcb& pcb, int net, const Copper& copper, const Track& o
   return fork;
 }
 
-void finish_net(const Pcb& pcb, const ObstacleIndex& index, int net, Copper& copper) {
+void finish_net(const Pcb& pcb, const CopperIndex& index, int net, Copper& copper) {
   for (auto track = copper.tracks.begin(); track != copper.tracks.end();) {
     std::array ends{landing_at(pcb, net, copper, *track, track->points.front()),
                     landing_at(pcb, net, copper, *track, track->points.back())};
@@ -195,20 +197,22 @@ void finish_net(const Pcb& pcb, const ObstacleIndex& index, int net, Copper& cop
 
 }  // namespace
 
-void finish_wires(const Pcb& pcb, ObstacleIndex index, Routing& routing, const Stop& stop) {
+void finish_wires(const Rulebook& rules, Routing& routing, const Stop& stop) {
+  const Pcb& pcb = rules.pcb();
+  Wiring wiring(rules);
   constexpr int passes = 3;  // A track that moves leaves room for its neighbours.
   const std::vector<int> nets = nets_to_route(pcb);
   for (std::size_t place = 0; place < nets.size(); ++place) {
     for (Track& track : routing.nets[place].copper.tracks) track.points = merged(track.points);
-    index.set_new_copper(nets[place], routing.nets[place].copper);
+    wiring.set(nets[place], routing.nets[place].copper);
   }
   for (int pass = 0; pass < passes; ++pass) {
     for (std::size_t place = 0; place < nets.size(); ++place) {
       routing.stopped = std::max(routing.stopped, stop.reason());
       if (routing.stopped != Reason::none) return;
       Copper& copper = routing.nets[place].copper;
-      finish_net(pcb, index, nets[place], copper);
-      index.set_new_copper(nets[place], copper);
+      finish_net(pcb, wiring.index(), nets[place], copper);
+      wiring.set(nets[place], copper);
     }
   }
 }

@@ -3,11 +3,11 @@
 
 #include "model/result.hpp"
 #include "model/stop.hpp"
-#include "pcb/obstacles.hpp"
+#include "pcb/wiring.hpp"
 
 namespace wb {
 
-// Forks and vias stay where they are. `index` has the board's fixed obstacles.
-void finish_wires(const Pcb& pcb, ObstacleIndex index, Routing& routing, const Stop& stop);
+// Forks and vias stay where they are.
+void finish_wires(const Rulebook& rules, Routing& routing, const Stop& stop);
 
 }  // namespace wb

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "copper/box_tree.hpp"
 #include "model/disjoint_sets.hpp"
 
 namespace wb {
@@ -16,15 +17,15 @@ struct Patch {
   std::optional<Point> centre;  // A plane joins pads and vias by their centres.
 };
 
-void join_touching(std::vector<Patch> patches, DisjointSets& joined) {
-  std::ranges::sort(patches, {}, [](const Patch& patch) { return patch.box.low.x; });
-  for (auto first = patches.begin(); first != patches.end(); ++first) {
-    for (auto second = first + 1; second != patches.end() && second->box.low.x <= first->box.high.x;
-         ++second) {
-      if (first->copper.layer == second->copper.layer && first->box.overlaps(second->box) &&
-          gap(first->copper.shape, second->copper.shape) <= 0) {
-        joined.join(first->item, second->item);
-      }
+void join_touching(const std::vector<Patch>& patches, DisjointSets& joined) {
+  std::vector<Box> boxes(patches.size());
+  std::ranges::transform(patches, boxes.begin(), &Patch::box);
+  const BoxTree tree(boxes);
+  for (const Patch& first : patches) {
+    for (const int near : tree.overlapping(first.box)) {
+      const Patch& second = patches[near];
+      if (first.copper.layer == second.copper.layer && gap(first.copper.shape, second.copper.shape) <= 0)
+        joined.join(first.item, second.item);
     }
   }
 }
@@ -57,7 +58,7 @@ std::vector<Island> islands_of(const Pcb& pcb, int net) {
     }
     items.push_back({.planes = {&plane}});
   }
-  join_touching(std::move(patches), joined);
+  join_touching(patches, joined);
 
   for (int item = 0; item < std::ssize(items); ++item) {
     if (joined.find(item) == item) continue;

@@ -73,15 +73,4 @@ Box board_bounds(const Pcb& pcb) {
   return all.points.empty() ? Box{} : bounds(all);
 }
 
-Nanometres via_radius(const Pcb& pcb, int via_type) {
-  if (via_type == no_via) return 0;
-  Nanometres radius = 0;
-  for (const auto& [layer, shape] : pcb.via_types[via_type].shapes) {
-    for (const Point& point : shape.points) {
-      radius = std::max(radius, static_cast<Nanometres>(std::ceil(distance({}, point))) + shape.radius);
-    }
-  }
-  return radius;
-}
-
 }  // namespace wb

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-#include "copper/pcb.hpp"
+#include "copper/item.hpp"
 #include "search/weighted_search.hpp"
 
 namespace wb {
@@ -86,6 +86,5 @@ struct Lattice {
 std::vector<Lattice> lattices_for(const Pcb& pcb, std::size_t profile_count);
 
 Box board_bounds(const Pcb& pcb);
-Nanometres via_radius(const Pcb& pcb, int via_type);
 
 }  // namespace wb

@@ -21,8 +21,6 @@ void add_in_pieces(std::vector<Obstacle>& obstacles, Obstacle segment) {
   }
 }
 
-}  // namespace
-
 std::vector<Obstacle> obstacles_of(const Pcb& pcb, int net, const Copper& copper) {
   const Nanometres clearance = pcb.class_of(net).clearance;
   std::vector<Obstacle> obstacles;
@@ -37,6 +35,8 @@ std::vector<Obstacle> obstacles_of(const Pcb& pcb, int net, const Copper& copper
   }
   return obstacles;
 }
+
+}  // namespace
 
 std::vector<Obstacle> fixed_obstacles(const Pcb& pcb) {
   std::vector<Obstacle> obstacles = obstacles_of(pcb, no_net, pcb.loose_wiring);
@@ -66,72 +66,6 @@ std::vector<Obstacle> fixed_obstacles(const Pcb& pcb) {
     }
   }
   return obstacles;
-}
-
-ObstacleIndex::ObstacleIndex(const Pcb& pcb, const std::vector<Obstacle>& fixed)
-    : pcb_(pcb),
-      area_(board_bounds(pcb)),
-      bin_size_(std::max<Nanometres>(1'500'000,
-                                     std::max(area_.high.x - area_.low.x, area_.high.y - area_.low.y) / 256)),
-      bins_across_((area_.high.x - area_.low.x) / bin_size_ + 1),
-      bins_(bins_across_ * ((area_.high.y - area_.low.y) / bin_size_ + 1)),
-      new_entries_(pcb.nets.size()) {
-  for (const Obstacle& obstacle : fixed) {
-    if (obstacle.bars_tracks) add(obstacle);
-  }
-}
-
-template <typename Visit>
-void ObstacleIndex::for_each_bin(const Box& box, Visit visit) const {
-  const auto col = [&](Nanometres x) {
-    return (std::clamp(x, area_.low.x, area_.high.x) - area_.low.x) / bin_size_;
-  };
-  const auto row = [&](Nanometres y) {
-    return (std::clamp(y, area_.low.y, area_.high.y) - area_.low.y) / bin_size_;
-  };
-  for (Nanometres y = row(box.low.y); y <= row(box.high.y); ++y) {
-    for (Nanometres x = col(box.low.x); x <= col(box.high.x); ++x) visit(y * bins_across_ + x);
-  }
-}
-
-int ObstacleIndex::add(Obstacle obstacle) {
-  const int index = static_cast<int>(entries_.size());
-  const Box box = bounds(obstacle.shape).grown(obstacle.clearance);
-  entries_.push_back({std::move(obstacle), box});
-  for_each_bin(box, [&](std::size_t bin) { bins_[bin].push_back(index); });
-  return index;
-}
-
-void ObstacleIndex::set_new_copper(int net, const Copper& copper) {
-  for (const int index : std::exchange(new_entries_[net], {})) {
-    for_each_bin(entries_[index].box, [&](std::size_t bin) { std::erase(bins_[bin], index); });
-  }
-  for (Obstacle& obstacle : obstacles_of(pcb_, net, copper))
-    new_entries_[net].push_back(add(std::move(obstacle)));
-}
-
-bool ObstacleIndex::fits(int net, int layer, const std::vector<Point>& points, Nanometres margin) const {
-  for (std::size_t index = 1; index < points.size(); ++index) {
-    if (!segment_fits(net, layer, points[index - 1], points[index], margin)) return false;
-  }
-  return true;
-}
-
-bool ObstacleIndex::segment_fits(int net, int layer, Point from, Point to, Nanometres margin) const {
-  const NetClass& rules = pcb_.class_of(net);
-  const Nanometres radius = (rules.width + 1) / 2 + margin;
-  const Box box = bounds({{from, to}, radius + rules.clearance});
-  const auto is_in_the_way = [&](int index) {
-    const auto& [obstacle, its_box] = entries_[index];
-    if (obstacle.net == net || (obstacle.layer != layer && obstacle.layer != every_layer) ||
-        !its_box.overlaps(box))
-      return false;
-    return gap(from, to, obstacle.shape) <
-           static_cast<double>(radius + std::max(rules.clearance, obstacle.clearance));
-  };
-  bool free = true;
-  for_each_bin(box, [&](std::size_t bin) { free = free && std::ranges::none_of(bins_[bin], is_in_the_way); });
-  return free;
 }
 
 }  // namespace wb

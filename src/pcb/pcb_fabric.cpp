@@ -109,7 +109,11 @@ class PcbFabric::Graph {
 };
 
 PcbSurvey::PcbSurvey(const Pcb& board)
-    : pcb(board), profiles(board), obstacles(fixed_obstacles(board)), index(board, obstacles) {
+    : pcb(board),
+      profiles(board),
+      obstacles(fixed_obstacles(board)),
+      rules(board),
+      index(rules, board_items(board)) {
   for (const int net : nets_to_route(board)) nets.push_back({net, islands_of(board, net)});
 }
 
@@ -118,7 +122,7 @@ PcbFabric::PcbFabric(const PcbSurvey& survey, Lattice lattice, const Stop& stop)
       profiles_(survey.profiles),
       lattice_(std::move(lattice)),
       lattice_nodes_(lattice_.node_count()),
-      via_cost_(cost_of_length(pcb_via_cost)),
+      via_cost_(cost_of_length(static_cast<double>(pcb_.steering.via_cost))),
       room_(lattice_, profiles_, survey.obstacles, stop),
       terminals_(find_terminals(pcb_, survey.nets, lattice_, profiles_, room_, survey.index, stop)),
       stub_claims_(pcb_, lattice_, profiles_, room_, terminals_.stubs, stop) {

@@ -17,7 +17,8 @@ struct PcbSurvey {
   const Pcb& pcb;
   Profiles profiles;
   std::vector<Obstacle> obstacles;
-  ObstacleIndex index;
+  Rulebook rules;
+  CopperIndex index;
   std::vector<OpenNet> nets;  // In the order of a routing's results.
 };
 

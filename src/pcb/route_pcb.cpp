@@ -165,7 +165,7 @@ Routing route_pcb(const Pcb& pcb, const RouteOptions& options) {
     best->routing.stopped = stopped;
     if (best->open == 0 || stalled == options.tries(2) || stopped != Reason::none) break;
   }
-  finish_wires(pcb, survey.index, best->routing, options.stop);
+  finish_wires(survey.rules, best->routing, options.stop);
   return std::move(best->routing);
 }
 

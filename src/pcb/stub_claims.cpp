@@ -44,10 +44,13 @@ void add_stub_clashes(const Pcb& pcb, const Lattice& lattice, const std::vector<
                      lattice.position(stub.node).layer, copper,
                      bounds(copper).grown(pcb.class_of(stub.net).clearance)});
   }
-  std::ranges::sort(items, {}, [](const Item& item) { return std::pair(item.reach.low.x, item.slot); });
+  std::vector<Box> boxes(items.size());
+  std::ranges::transform(items, boxes.begin(), &Item::reach);
+  const BoxTree tree(boxes);
   for (auto first = items.begin(); first != items.end(); ++first) {
-    for (auto second = first + 1; second != items.end() && second->reach.low.x <= first->reach.high.x;
-         ++second) {
+    for (const int near : tree.overlapping(first->reach)) {
+      const auto second = items.begin() + near;
+      if (second >= first) break;
       if (first->net == second->net || first->level != second->level || !first->reach.overlaps(second->reach))
         continue;
       const Nanometres clearance =

@@ -45,14 +45,15 @@ double extent(const Shape& shape, Point middle, Direction direction) {
 struct StubMaker {
   const Pcb& pcb;
   const Lattice& lattice;
-  const ObstacleIndex& obstacles;
+  const CopperIndex& obstacles;
   int net;
   const LayerShape& pad;
   const std::function<bool(Node)>& is_free;
   Nanometres margin = safety_margin;
   bool by_its_end = false;
 
-  bool fits(const std::vector<Point>& points) const { return obstacles.fits(net, pad.layer, points, margin); }
+  Track track(const std::vector<Point>& points) const { return {pad.layer, pcb.class_of(net).width, points}; }
+  bool fits(const std::vector<Point>& points) const { return obstacles.fits(net, track(points), margin); }
 
   // The middle, or if the track has no room there, the first place toward the pad's edge where it has.
   // As a last resort only the track's round end overlaps the pad.
@@ -82,7 +83,7 @@ struct StubMaker {
     const auto track_pitch = static_cast<double>(pcb.class_of(net).width + pcb.class_of(net).clearance);
     const double edge = std::max(0.0, extent(pad.shape, *from, direction));
     const bool is_hemmed_in =
-        !obstacles.fits(net, pad.layer, {*from, direction.from(*from, edge)}, lattice.pitch / 4);
+        !obstacles.fits(net, track({*from, direction.from(*from, edge)}), lattice.pitch / 4);
     const double farthest = edge + (is_hemmed_in ? 5 : 2) * track_pitch + 2 * pitch;
     const double spacing = (is_hemmed_in ? 0.3 : 1) * track_pitch;
     const double widest = std::max(pitch, track_pitch / 2);
@@ -146,7 +147,7 @@ Point middle_of(const Shape& shape) {
   return depth_in(shape, middle) > 0 ? middle : shape.points.front();
 }
 
-std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net,
+std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const CopperIndex& obstacles, int net,
                             const LayerShape& pad, const std::function<bool(Node)>& is_free) {
   // Fine-pitch pads are often drawn to the very limit of the rules, or past it.
   for (const auto& [margin, by_its_end] :

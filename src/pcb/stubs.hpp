@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "copper/copper_index.hpp"
 #include "pcb/lattice.hpp"
-#include "pcb/obstacles.hpp"
 
 namespace wb {
 
@@ -22,7 +22,7 @@ double depth_in(const Shape& shape, Point point);
 Point middle_of(const Shape& shape);
 
 // A few stubs for each side on which a track can leave. `is_free` says whether the net may use a node.
-std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const ObstacleIndex& obstacles, int net,
+std::vector<Stub> stubs_for(const Pcb& pcb, const Lattice& lattice, const CopperIndex& obstacles, int net,
                             const LayerShape& pad, const std::function<bool(Node)>& is_free);
 
 }  // namespace wb

@@ -15,7 +15,7 @@ struct TerminalMaker {
   const Pcb& pcb;
   const Lattice& lattice;
   const FreeRoom& room;
-  const ObstacleIndex& obstacles;
+  const CopperIndex& obstacles;
   const OpenNet& open;
   int profile;
   std::vector<Stub>& stubs;
@@ -86,7 +86,7 @@ struct TerminalMaker {
 }  // namespace
 
 Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice,
-                         const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles,
+                         const Profiles& profiles, const FreeRoom& room, const CopperIndex& obstacles,
                          const Stop& stop) {
   Terminals found;
   for (const OpenNet& open : nets) {

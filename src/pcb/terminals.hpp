@@ -21,7 +21,7 @@ struct Terminals {
 };
 
 Terminals find_terminals(const Pcb& pcb, const std::vector<OpenNet>& nets, const Lattice& lattice,
-                         const Profiles& profiles, const FreeRoom& room, const ObstacleIndex& obstacles,
+                         const Profiles& profiles, const FreeRoom& room, const CopperIndex& obstacles,
                          const Stop& stop);
 
 // The levels that the net's tracks may use, and those that its via joins: a bit for each.

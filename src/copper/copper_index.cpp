@@ -1,0 +1,78 @@
+#include "copper/copper_index.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace wb {
+
+CopperIndex::CopperIndex(const Rulebook& rules, std::vector<Item> items) : rules_(rules) {
+  std::vector<Box> boxes;
+  boxes.reserve(items.size());
+  entries_.reserve(items.size());
+  for (Item& item : items) {
+    boxes.push_back(bounds(item.shape).grown(rules.reach(item)));
+    entries_.push_back({std::move(item), boxes.back()});
+  }
+  tree_ = BoxTree(boxes);
+}
+
+ItemId CopperIndex::add(Item item) {
+  const Box box = bounds(item.shape).grown(rules_.reach(item));
+  entries_.push_back({std::move(item), box, false});
+  const auto id = static_cast<ItemId>(entries_.size() - 1);
+  toggle(id);
+  return id;
+}
+
+void CopperIndex::remove(ItemId id) {
+  if (entries_[id].is_present) toggle(id);
+}
+
+void CopperIndex::toggle(ItemId id) {
+  Entry& entry = entries_[id];
+  entry.is_present ? tree_.remove(entry.box, id) : tree_.add(entry.box, id);
+  entry.is_present = !entry.is_present;
+  if (journal_) journal_->push_back(id);
+}
+
+void CopperIndex::roll_back() {
+  const std::vector<ItemId> changed = std::exchange(journal_, std::nullopt).value();
+  std::for_each(changed.rbegin(), changed.rend(), [this](ItemId id) { toggle(id); });
+}
+
+std::vector<ItemId> CopperIndex::near(const Box& box, LayerSet layers) const {
+  std::vector<ItemId> found = tree_.overlapping(box);
+  std::erase_if(found, [&](ItemId id) { return (entries_[id].item.layers & layers) == 0; });
+  return found;
+}
+
+std::optional<Conflict> CopperIndex::conflict(const Item& item, Nanometres margin) const {
+  for (const ItemId id : near(bounds(item.shape).grown(rules_.reach(item) + margin), item.layers)) {
+    const Item& other = entries_[id].item;
+    const std::optional<Limit> limit = rules_.clearance(item, other);
+    if (limit && gap(item.shape, other.shape) < static_cast<double>(limit->value + margin))
+      return Conflict{id, *limit};
+  }
+  return std::nullopt;
+}
+
+bool CopperIndex::fits(const Item& wiring, Nanometres margin) const {
+  return !conflict(wiring, margin) && (pcb().custom_rules.empty() || !rules_.objection(wiring));
+}
+
+bool CopperIndex::fits(int net, const Track& track, Nanometres margin) const {
+  for (std::size_t end = 1; end < track.points.size(); ++end) {
+    if (!fits(segment_item(net, track.layer, track.width, track.points[end - 1], track.points[end]), margin))
+      return false;
+  }
+  return true;
+}
+
+bool CopperIndex::fits(int net, const Via& via, Nanometres margin) const {
+  return std::ranges::all_of(via_items(pcb(), net, via), [&](Item item) {
+    item.source = -1;  // It is none of the vias that are there.
+    return fits(item, margin);
+  });
+}
+
+}  // namespace wb

@@ -1,0 +1,64 @@
+// A board's items by place. It can be edited, so a step may try a change, ask what it hits, and keep or undo
+// it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "copper/box_tree.hpp"
+#include "copper/rulebook.hpp"
+
+namespace wb {
+
+// It stays the item's for as long as the index lasts.
+using ItemId = int;
+
+struct Conflict {
+  ItemId other = 0;
+  Limit limit;
+};
+
+class CopperIndex {
+ public:
+  // The items get the ids from 0. The rulebook must outlive the index.
+  CopperIndex(const Rulebook& rules, std::vector<Item> items);
+
+  const Rulebook& rules() const { return rules_; }
+  const Pcb& pcb() const { return rules_.pcb(); }
+  const Item& operator[](ItemId id) const { return entries_[id].item; }
+
+  ItemId add(Item item);
+  void remove(ItemId id);
+
+  // Changes from here on are undone by `roll_back`, unless `commit` comes first.
+  void begin_trial() { journal_.emplace(); }
+  void commit() { journal_.reset(); }
+  void roll_back();
+
+  // The items on these layers whose rules may reach into the box, in the order of their ids.
+  std::vector<ItemId> near(const Box& box, LayerSet layers = all_layers) const;
+
+  // The first item that this one would come too close to, were every clearance larger by `margin`.
+  std::optional<Conflict> conflict(const Item& item, Nanometres margin) const;
+
+  // Whether new wiring has no conflict, and the rules no objection to it.
+  bool fits(const Item& wiring, Nanometres margin) const;
+  bool fits(int net, const Track& track, Nanometres margin) const;
+  bool fits(int net, const Via& via, Nanometres margin) const;
+
+ private:
+  struct Entry {
+    Item item;
+    Box box;  // Grown by the item's reach.
+    bool is_present = true;
+  };
+
+  void toggle(ItemId id);
+
+  const Rulebook& rules_;
+  std::vector<Entry> entries_;
+  BoxTree tree_;
+  std::optional<std::vector<ItemId>> journal_;  // What was added or removed in the trial.
+};
+
+}  // namespace wb

@@ -1,0 +1,37 @@
+#include "pcb/wiring.hpp"
+
+#include <utility>
+
+namespace wb {
+
+Wiring::Wiring(const Rulebook& rules)
+    : index_(rules, board_items(rules.pcb())), copper_(pcb().nets.size()), items_(copper_.size()) {}
+
+void Wiring::set(int net, Copper copper) {
+  for (const ItemId id : items_[net]) index_.remove(id);
+  Saved old{net, std::exchange(copper_[net], std::move(copper)), std::exchange(items_[net], {})};
+  if (saved_) saved_->push_back(std::move(old));
+  for (Item& item : wiring_items(pcb(), net, copper_[net]))
+    items_[net].push_back(index_.add(std::move(item)));
+}
+
+void Wiring::begin_trial() {
+  index_.begin_trial();
+  saved_.emplace();
+}
+
+void Wiring::commit() {
+  index_.commit();
+  saved_.reset();
+}
+
+void Wiring::roll_back() {
+  index_.roll_back();
+  for (auto old = saved_->rbegin(); old != saved_->rend(); ++old) {
+    copper_[old->net] = std::move(old->copper);
+    items_[old->net] = std::move(old->items);
+  }
+  saved_.reset();
+}
+
+}  // namespace wb
