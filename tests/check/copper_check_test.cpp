@@ -56,7 +56,7 @@ TEST_CASE("legal copper is certified with its figures") {
   const Pcb pcb = SmallDsn{}.pcb();
   const Routing routing = certified(pcb, underpass());
   CHECK(routing.nets[0].status == Status::routed);
-  CHECK(routing.nets[0].figures == Figures{16'000, 2, 0, 16'000 + 2 * pcb_via_cost / 1000, 1, 1});
+  CHECK(routing.nets[0].figures == Figures{16'000, 2, 0, 16'000 + 2 * 4000, 1, 1});
   CHECK(certified(pcb, detour(1)).nets[0].figures.bends == 2);
   CHECK(faults_of(pcb, routing, routing).empty());
   CHECK(input_violations(pcb).empty());
