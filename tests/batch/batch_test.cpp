@@ -31,6 +31,7 @@ struct Scratch {
 TEST_CASE("the tightest limit on the way up a cgroup v2 tree holds") {
   const Scratch system;
   system.write("proc/self/cgroup", "0::/ci/job\n");
+  system.write("proc/self/mountinfo", "30 24 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n");
   system.write("sys/fs/cgroup/ci/job/cpu.max", "max 100000\n");
   system.write("sys/fs/cgroup/ci/job/memory.max", "max\n");
   CHECK_FALSE(read_cgroup_limits(system.path).processors);
@@ -43,10 +44,16 @@ TEST_CASE("the tightest limit on the way up a cgroup v2 tree holds") {
   CHECK(read_cgroup_limits(system.path).bytes == 4096);
 }
 
-TEST_CASE("a container finds its cgroup v1 limits at the top of the tree") {
+TEST_CASE("a container finds its cgroup v1 limits where the mount table says") {
   const Scratch system;
-  system.write("proc/self/cgroup", "5:cpuset:/docker/1\n4:memory:/docker/1\n3:cpu,cpuacct:/docker/1\n");
-  system.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "1048576\n");
+  system.write("proc/self/cgroup", "5:cpuset:/docker/1\n4:memory:/docker/1\n3:cpuacct,cpu:/docker/1\n");
+  system.write("proc/self/mountinfo",
+               "1 0 8:1 / / rw - ext4 /dev/sda1 rw\n"
+               "7 6 0:30 /docker/1 /sys/fs/cgroup/cpu,cpuacct ro master:9 - cgroup cgroup rw,cpuacct,cpu\n"
+               "8 6 0:31 /docker/1 /my\\040groups/memory ro - cgroup cgroup rw,memory\n"
+               "9 6 0:31 /docker/2 /other ro - cgroup cgroup rw,memory\n");
+  system.write("other/memory.limit_in_bytes", "4096\n");
+  system.write("my groups/memory/memory.limit_in_bytes", "1048576\n");
   system.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
   system.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
   CHECK(read_cgroup_limits(system.path).bytes == 1048576);

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <sstream>
 #include <string>
+#include <vector>
 
 namespace wb {
 namespace {
@@ -41,6 +43,56 @@ void read_group(const fs::path& group, CgroupLimits& limits) {
   tighten(limits.bytes, number_in("memory.limit_in_bytes"));
 }
 
+// Where a tree of cgroups, or a part of one, can be seen.
+struct CgroupMount {
+  fs::path group;  // The one at the top.
+  fs::path folder;
+  std::string controllers;  // Between commas, among other options. Empty in version 2.
+};
+
+// The mount table writes a space as \040.
+std::string unescaped(std::string path) {
+  for (auto at = path.find('\\'); at != std::string::npos && at + 3 < path.size(); at = path.find('\\', at + 1))
+    path.replace(at, 4, 1, static_cast<char>(std::stoi(path.substr(at + 1, 3), nullptr, 8)));
+  return path;
+}
+
+std::vector<CgroupMount> read_cgroup_mounts(const fs::path& system) {
+  std::vector<CgroupMount> mounts;
+  std::ifstream table(system / "proc/self/mountinfo");
+  for (std::string line; std::getline(table, line);) {
+    if (line.find(" - cgroup") == std::string::npos) continue;
+    std::string skipped;
+    std::string group;
+    std::string folder;
+    std::string type;
+    std::string options;
+    std::istringstream(line) >> skipped >> skipped >> skipped >> group >> folder;
+    std::istringstream(line.substr(line.find(" - "))) >> skipped >> type >> skipped >> options;
+    mounts.push_back({unescaped(group), system / fs::path(unescaped(folder)).relative_path(),
+                      type == "cgroup2" ? "" : options});
+  }
+  return mounts;
+}
+
+// Whether two lists of controllers are of one tree, and that tree can limit processors or memory.
+bool share_a_limit(const std::string& controllers, const std::string& others) {
+  const auto both_have = [&](const char* name) {
+    return (',' + controllers + ',').find(name) != std::string::npos &&
+           (',' + others + ',').find(name) != std::string::npos;
+  };
+  return (controllers.empty() && others.empty()) || both_have(",cpu,") || both_have(",memory,");
+}
+
+// From the top of the mount down to the group. A container often has only its own group mounted.
+void read_groups(const CgroupMount& mount, const fs::path& group, CgroupLimits& limits) {
+  const fs::path below = group.lexically_relative(mount.group);
+  if (below.empty() || *below.begin() == "..") return;
+  fs::path folder = mount.folder;
+  read_group(folder, limits);
+  for (const fs::path& name : below) read_group(folder /= name, limits);
+}
+
 std::optional<double> resource_limit(int resource) {
   rlimit limit{};
   if (::getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
@@ -56,19 +108,16 @@ const CgroupLimits& own_cgroup_limits() {
 
 CgroupLimits read_cgroup_limits(const fs::path& system) {
   CgroupLimits limits;
+  const std::vector<CgroupMount> mounts = read_cgroup_mounts(system);
   std::ifstream groups(system / "proc/self/cgroup");
   std::string number;
-  std::string controllers;  // Empty in version 2; in version 1 also the name of their folder.
+  std::string controllers;
   std::string path;
   while (std::getline(groups, number, ':') && std::getline(groups, controllers, ':') &&
          std::getline(groups, path)) {
-    const std::string list = ',' + controllers + ',';
-    if (list != ",," && list.find(",cpu,") == std::string::npos && list.find(",memory,") == std::string::npos)
-      continue;
-    // A container often sees its own group at the top, under whatever path the host knows it by.
-    fs::path group = system / "sys/fs/cgroup" / controllers;
-    read_group(group, limits);
-    for (const fs::path& name : fs::path(path).relative_path()) read_group(group /= name, limits);
+    for (const CgroupMount& mount : mounts) {
+      if (share_a_limit(controllers, mount.controllers)) read_groups(mount, path, limits);
+    }
   }
   return limits;
 }
