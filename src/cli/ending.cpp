@@ -23,14 +23,6 @@ std::size_t failed_boards(const Outcome& outcome) {
   return std::ranges::count(outcome.boards, false, &BoardSummary::passed);
 }
 
-template <typename Visit>
-void for_each_missing_board(const Outcome& outcome, Visit&& visit) {
-  if (!outcome.comparison) return;
-  for (const Change& change : outcome.comparison->changes)
-    if (change.kind == ChangeKind::missing_board)
-      visit(outcome.root / change.board, Failure{FailureKind::regression, std::nullopt, change.message});
-}
-
 std::string counts_table(const Outcome& outcome) {
   constexpr std::array statuses = {Status::routed, Status::unreachable, Status::unrouted, Status::error};
   std::array<std::size_t, statuses.size()> boards{};
@@ -56,8 +48,10 @@ std::string failure_lines(const Outcome& outcome, Stream stream, bool with_error
     lines += fmt::format("{} {}: {}\n", painted(stream, Colour::red, "FAIL"),
                          place_text(file.native(), place), message);
   };
-  for_each_missing_board(outcome,
-                         [&](const auto& file, const Failure& failure) { add(file, {}, failure.message); });
+  if (outcome.comparison) {
+    for (const Change& change : outcome.comparison->changes)
+      if (change.kind == ChangeKind::missing_board) add(outcome.root / change.board, {}, change.message);
+  }
   for (const BoardSummary& board : outcome.boards)
     if (!board.passed && (with_errors || board.status != Status::error))
       add(outcome.root / board.id, board.first_failures.front().place, board.message);
@@ -78,19 +72,14 @@ std::string last_line(const Outcome& outcome, Stream stream) {
                      printable(outcome.folder.path.native()));
 }
 
-void print_annotations(const Outcome& outcome) {
-  std::string lines;
-  for (const BoardSummary& board : outcome.boards)
-    if (!board.passed) lines += github_annotations((outcome.root / board.id).native(), board);
-  for_each_missing_board(outcome, [&](const auto& file, const Failure& failure) {
-    lines += github_annotation(file.native(), failure);
-  });
-  print(Stream::out, lines);
+const Comparison* comparison_of(const Outcome& outcome) {
+  return outcome.comparison ? &*outcome.comparison : nullptr;
 }
 
 // JSON and Markdown have standard output to themselves. Returns the stream that is left for people.
 Stream print_in_format(const Outcome& outcome, const EndingOptions& options) {
-  if (options.format == "github") print_annotations(outcome);
+  if (options.format == "github")
+    print(Stream::out, github_annotations(outcome.root, outcome.boards, comparison_of(outcome)));
   const bool is_document = options.format == "json" || options.format == "markdown";
   if (outcome.comparison && options.shows_changes) {
     const Comparison& changes = *outcome.comparison;
@@ -124,6 +113,16 @@ int exit_code_of(const Outcome& outcome) {
 
 }  // namespace
 
+void require_writable_ending(const EndingOptions& options, const std::filesystem::path& out) {
+  if (!options.junit) return;
+  require_writable(*options.junit);
+  const auto as_folder = [](const std::filesystem::path& path) {
+    return (std::filesystem::absolute(path) / "").lexically_normal().string();
+  };
+  if (as_folder(out).starts_with(as_folder(*options.junit)))
+    throw WriteError(*options.junit, std::make_error_code(std::errc::is_a_directory));
+}
+
 int end_with(const Outcome& outcome, const EndingOptions& options) {
   print_remarks(outcome.root, outcome.remarks, !options.quiet);
   const Stream for_people = print_in_format(outcome, options);
@@ -135,7 +134,7 @@ int end_with(const Outcome& outcome, const EndingOptions& options) {
   }
   if (options.junit)
     write_named_file(*options.junit,
-                     write_junit(outcome.boards, outcome.comparison ? &*outcome.comparison : nullptr));
+                     write_junit(outcome.boards, comparison_of(outcome), outcome.record.finished));
   return exit_code_of(outcome);
 }
 

@@ -18,6 +18,9 @@ struct EndingOptions {
   bool quiet = false;
 };
 
+// Throws now, before the work, if the end could not write its files. `out` is the results folder.
+void require_writable_ending(const EndingOptions& options, const std::filesystem::path& out);
+
 // Prints and writes what the options ask for, and returns the exit code.
 int end_with(const Outcome& outcome, const EndingOptions& options);
 

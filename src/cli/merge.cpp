@@ -14,9 +14,11 @@ int merge(const Arguments& arguments) {
   std::vector<ResultFolder> shards;
   shards.reserve(arguments.operands.size());
   for (const std::string& folder : arguments.operands) shards.push_back({folder});
+  const EndingOptions ending{.junit = arguments.text("junit"), .quiet = arguments.has("quiet")};
+  require_writable_ending(ending, out.path);
   Outcome outcome;
   with_jobs(jobs_from(arguments), [&] { outcome = merge_shards(shards, out); });
-  return end_with(outcome, {.junit = arguments.text("junit"), .quiet = arguments.has("quiet")});
+  return end_with(outcome, ending);
 }
 
 }  // namespace

@@ -96,6 +96,7 @@ int run(const Arguments& arguments) {
   const int jobs = jobs_from(arguments);
   if (arguments.has("list")) return list(find_boards(search));
   request.out = {arguments.required("out")};
+  require_writable_ending(ending, request.out.path);
 
   int code = exit_code::passed;
   with_jobs(jobs, [&] {

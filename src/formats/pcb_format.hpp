@@ -36,7 +36,6 @@ using CompanionReader = std::function<std::optional<std::string>(std::string_vie
 struct PcbFormat {
   std::string_view extension;
   std::string_view routed_extension;
-  std::string_view routed_signature;  // Near the start of a routed file, where that tells it from a user's.
   // Files of the board's name that hold its rules. They are copied beside the routed file.
   std::vector<std::string_view> companions;
   std::int64_t memory_per_byte = 0;  // What reading takes, for each byte of the file.

@@ -31,7 +31,8 @@ struct Scratch {
 TEST_CASE("the tightest limit on the way up a cgroup v2 tree holds") {
   const Scratch system;
   system.write("proc/self/cgroup", "0::/ci/job\n");
-  system.write("proc/self/mountinfo", "30 24 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n");
+  system.write("proc/self/mountinfo",
+               "30 24 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw,nsdelegate\n");
   system.write("sys/fs/cgroup/ci/job/cpu.max", "max 100000\n");
   system.write("sys/fs/cgroup/ci/job/memory.max", "max\n");
   CHECK_FALSE(read_cgroup_limits(system.path).processors);

@@ -59,6 +59,8 @@ BoardResult rich_pcb() {
   net.copper = {{{1, 250'000, {{-500, 0}, {123'456'789, -1'000'000}}}}, {{{7, 8}, 0}}};
   BoardResult result = grid_result({net}, "b.dsn");
   result.kind = BoardKind::pcb;
+  result.routing.nets[0].diagnosis.trouble_at = {{1'500'000, -2}};
+  result.files = {{"b.dsn.ses", "01"}, {"b.dsn.svg", "02"}};
   result.input_violations = {"U1-1 touches U1-2"};
   return result;
 }
@@ -211,7 +213,7 @@ TEST_CASE("tables load as a spreadsheet leaves them") {
 
 TEST_CASE("JUnit keeps failures and errors apart and holds no illegal character") {
   const Comparison comparison{{{ChangeKind::missing_board, "gone.yaml", std::nullopt, "it has disappeared"}}};
-  const std::string xml = write_junit(rich_summaries(), &comparison);
+  const std::string xml = write_junit(rich_summaries(), &comparison, true);
   for (const std::string& illegal : {"\0"s, "\x1b"s, "\uFFFF"s, "&#"s, "\xE9."s})
     CHECK_FALSE(holds(xml, illegal));
   pugi::xml_document document;
@@ -221,6 +223,32 @@ TEST_CASE("JUnit keeps failures and errors apart and holds no illegal character"
   CHECK(document.select_nodes("//testcase[@name='c.yaml']/error").size() == 1);
   CHECK(document.select_nodes("//testcase[@name='b.dsn']/*").empty());
   CHECK(document.select_nodes("//testcase/failure").size() == 2);
+}
+
+TEST_CASE("JUnit without a board still has a test, which passes only if the run finished") {
+  for (const bool finished : {true, false}) {
+    pugi::xml_document document;
+    REQUIRE(document.load_string(write_junit({}, nullptr, finished).c_str()));
+    CHECK(document.select_nodes("//testsuite[@tests=1]/testcase").size() == 1);
+    CHECK(document.select_nodes("//testsuite[@errors=1]/testcase/error").empty() == finished);
+  }
+}
+
+TEST_CASE("ten annotations go to the worst failure of each board, and the rest are counted") {
+  std::vector<BoardSummary> boards;
+  for (int board = 1; board <= 12; ++board) {
+    const std::vector<NetResult> nets(board, failed_net("n", Status::unrouted, 0, 1));
+    boards.push_back(summarize(judged(grid_result(nets, "open" + std::to_string(board)))));
+  }
+  boards.push_back(summarize(judged(error_result("bad", "wrong"))));
+  const Comparison comparison{{{ChangeKind::missing_board, "gone", std::nullopt, "it has disappeared"}}};
+  const std::string lines = github_annotations("", boards, &comparison);
+  std::string files;
+  for (auto at = lines.find("file="); at != std::string::npos; at = lines.find("file=", at + 1))
+    files += lines.substr(at + 5, lines.find(',', at) - at - 5) + ' ';
+  CHECK(files == "wrong gone open12 open11 open10 open9 open8 open7 open6 open5 ");
+  CHECK(holds(lines, "::notice title=wirebatch::70 more failures not shown here; 14 boards failed in all."));
+  CHECK(std::ranges::count(github_annotations("", std::span(boards).first(4), nullptr), '\n') == 10);
 }
 
 TEST_CASE("an annotation escapes its file and its message") {

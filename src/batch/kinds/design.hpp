@@ -37,7 +37,8 @@ class Design {
 
   // What is stored beside the result, other than its picture.
   virtual std::vector<SideFile> side_files(const BoardResult& result) const = 0;
-  virtual bool has_whole_side_files(const ResultFolder& folder, const std::string& id) const = 0;
+  // The name of the one among them that `check` reads, if there is one.
+  virtual std::optional<std::string> routed_name(const std::string& id) const = 0;
 
   // Every way in which the stored wires are illegal or the figures untrue. The result is of this kind.
   virtual std::vector<Fault> check(const BoardResult& result, const ResultFolder& folder,

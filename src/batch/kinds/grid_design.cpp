@@ -65,9 +65,7 @@ class GridDesign final : public Design {
   }
 
   std::vector<SideFile> side_files(const BoardResult& /*result*/) const override { return {}; }
-  bool has_whole_side_files(const ResultFolder& /*folder*/, const std::string& /*id*/) const override {
-    return true;
-  }
+  std::optional<std::string> routed_name(const std::string& /*id*/) const override { return std::nullopt; }
 
   std::vector<Fault> check(const BoardResult& result, const ResultFolder& /*folder*/,
                            const std::string& /*id*/) const override {

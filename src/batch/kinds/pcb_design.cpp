@@ -44,18 +44,13 @@ class PcbDesign final : public Design {
     return files;
   }
 
-  bool has_whole_side_files(const ResultFolder& folder, const std::string& id) const override {
-    try {
-      source_.file->read_routed(pcb_, read_file(routed_file(folder, id)));
-      return true;
-    } catch (const InputError&) {
-      return false;
-    }
+  std::optional<std::string> routed_name(const std::string& id) const override {
+    return source_.format->routed_name(id);
   }
 
   std::vector<Fault> check(const BoardResult& result, const ResultFolder& folder,
                            const std::string& id) const override {
-    const std::filesystem::path routed = routed_file(folder, id);
+    const std::filesystem::path routed = folder.path / source_.format->routed_name(id);
     try {
       return check_copper(pcb_, result.routing, source_.file->read_routed(pcb_, read_file(routed)));
     } catch (const InputError& error) {
@@ -76,10 +71,6 @@ class PcbDesign final : public Design {
   }
 
  private:
-  std::filesystem::path routed_file(const ResultFolder& folder, const std::string& id) const {
-    return folder.path / source_.format->routed_name(id);
-  }
-
   PcbSource source_;
   const Pcb& pcb_;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "batch/store/board_files.hpp"
+#include "batch/store/files.hpp"
 #include "formats/results/result_fields.hpp"
 #include "judge/net_index.hpp"
 #include "judge/verdict.hpp"
@@ -75,6 +77,21 @@ std::vector<Fault> check_listing(const BoardResult& result, const BoardSummary& 
     of_net.compare("status", name_of(row->status), name_of(net.status));
     of_net.compare("reason", name_of(row->reason), name_of(net.reason));
     of_net.compare(row->figures, net.figures, actual.kind);
+  }
+  return faults;
+}
+
+std::vector<Fault> check_side_files(const BoardResult& result, const Design& design,
+                                    const ResultFolder& folder, const std::string& id) {
+  std::vector<Fault> faults;
+  for (const ListedFile& file : result.files) {
+    const std::optional<std::string> name = side_file_name(id, file);
+    if (name && (name == design.routed_name(id) || read_listed_file(folder, id, file))) continue;
+    const bool is_missing = !name || !is_there(folder.path / *name);
+    if (is_missing && name == ResultFolder::picture_name(id)) continue;
+    faults.push_back(
+        {std::nullopt, fmt::format("{} {}", folder.result(id).replace_filename(file.name).string(),
+                                   is_missing ? "is missing" : "has changed since it was written")});
   }
   return faults;
 }

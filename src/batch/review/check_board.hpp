@@ -15,6 +15,11 @@ std::vector<Fault> check_totals(const StoredResult& stored);
 
 std::vector<Fault> check_listing(const BoardResult& result, const BoardSummary& listed);
 
+// Whether the files that the result lists are as they were written. A picture need not be kept. The routed
+// board is left to `check_wires`, since a CAD tool may have saved it again.
+std::vector<Fault> check_side_files(const BoardResult& result, const Design& design,
+                                    const ResultFolder& folder, const std::string& id);
+
 // Whether the wires are legal and the figures true, in the result and in the files stored beside it.
 std::vector<Fault> check_wires(const BoardResult& result, const Design& design, const ResultFolder& folder,
                                const std::string& id);

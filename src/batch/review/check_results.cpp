@@ -147,8 +147,9 @@ class FolderChecker {
     LoadOptions load{options_.edge_clearance};
     if (!load.edge_clearance && in_last_run(check.id)) load.edge_clearance = record_->options.edge_clearance;
     try {
-      append(check.faults,
-             check_wires(result, *load_design(found_.root / check.id, load), results_, check.id));
+      const std::unique_ptr<Design> design = load_design(found_.root / check.id, load);
+      append(check.faults, check_wires(result, *design, results_, check.id));
+      append(check.faults, check_side_files(result, *design, results_, check.id));
     } catch (const InputError& error) {
       check.error = error.problem();
     }

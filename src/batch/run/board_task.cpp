@@ -7,7 +7,7 @@
 
 #include "batch/kinds/load.hpp"
 #include "batch/run/workers.hpp"
-#include "batch/store/files.hpp"
+#include "batch/store/board_files.hpp"
 #include "batch/store/stored_run.hpp"
 #include "judge/verdict.hpp"
 
@@ -42,11 +42,16 @@ class BoardTask {
       if (!run_.resume || !reuse(*design)) route(*design, claim);
     });
     if (problem) fail(*problem);
-    if (files_ && !run_.output.store(id_, *files_)) fail({std::string(name_too_long)});
+    if (!store()) {
+      fail({std::string(name_too_long)});
+      store();  // It may be that only a side file's name was too long.
+    }
     return std::move(board_);
   }
 
  private:
+  bool store() const { return !files_ || run_.output.store(id_, *files_); }
+
   std::unique_ptr<Design> load(MemoryGate::Claim& claim) const {
     const auto check_interrupt = [this] {
       if (run_.interrupted) throw InterruptedWhileReading{};
@@ -66,29 +71,37 @@ class BoardTask {
     return Digest(design.digest).add(settings).text();
   }
 
-  // The files that belong beside the stored result.
-  bool has_whole_companions(const Design& design) const {
-    const ResultFolder& folder = run_.output.names();
-    try {
-      if (!design.has_whole_side_files(folder, id_)) return false;
-      return !run_.options.svg || read_file(folder.picture(id_)).ends_with("</svg>\n");
-    } catch (const InputError&) {
-      return false;
+  // Those that this run would write. Nothing unless the folder has them all, as they were written.
+  std::optional<std::vector<SideFile>> stored_side_files(const BoardResult& result) const {
+    std::vector<SideFile> files;
+    bool has_picture = false;
+    for (const ListedFile& listed : result.files) {
+      const bool is_picture = side_file_name(id_, listed) == ResultFolder::picture_name(id_);
+      has_picture = has_picture || is_picture;
+      if (is_picture && !run_.options.svg) continue;
+      std::optional<SideFile> file = read_listed_file(run_.output.names(), id_, listed);
+      if (!file) return std::nullopt;
+      files.push_back(std::move(*file));
     }
+    if (run_.options.svg && !has_picture) return std::nullopt;
+    return files;
   }
 
   bool reuse(const Design& design) {
-    const ResultFolder& folder = run_.output.names();
-    std::optional<ResultFile> stored = read_result_file(folder, id_);
-    if (!stored || stored->result.digest != digest_of(design)) return false;
-    if (!has_whole_companions(design)) return false;
+    std::optional<ResultFile> stored = read_result_file(run_.output.names(), id_);
+    if (!stored || stored->result.digest != digest_of(design) || !matches_its_checksum(stored->json))
+      return false;
+    std::optional<std::vector<SideFile>> side_files = stored_side_files(stored->result);
+    if (!side_files) return false;
 
     const std::vector<Failure> old_failures = std::move(stored->result.failures);
     board_ = {std::move(stored->result), true};
     give_verdict(design);
-    if (std::ranges::equal(old_failures, board_.result.failures, is_same_failure)) return true;
+    if (side_files->size() == board_.result.files.size() &&
+        std::ranges::equal(old_failures, board_.result.failures, is_same_failure))
+      return true;
     board_.result.routing = read_result(stored->json).result.routing;
-    render();
+    render(std::move(*side_files));
     return true;
   }
 
@@ -106,9 +119,9 @@ class BoardTask {
     if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
     give_verdict(design);
     store_wire_hashes(result.routing);
-    render();
-    files_->side_files = design.side_files(result);
-    if (run_.options.svg) files_->side_files.push_back({ResultFolder::picture_name(id_), design.svg(result)});
+    std::vector<SideFile> side_files = design.side_files(result);
+    if (run_.options.svg) side_files.push_back({ResultFolder::picture_name(id_), design.svg(result)});
+    render(std::move(side_files));
   }
 
   void give_verdict(const Design& design) {
@@ -120,11 +133,11 @@ class BoardTask {
   void fail(const Problem& problem) {
     board_ = {{.id = id_, .error = problem}};
     board_.result.failures = judge(board_.result, Expectation{}, run_.baseline);
-    render();
+    render({});
   }
 
-  void render() {
-    files_ = {board_.result.digest, write_result_in_parts(board_.result, run_.options.path_style())};
+  void render(std::vector<SideFile> side_files) {
+    files_ = files_of(board_.result, run_.options.path_style(), std::move(side_files));
   }
 
   const RunContext& run_;

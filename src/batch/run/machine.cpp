@@ -52,7 +52,8 @@ struct CgroupMount {
 
 // The mount table writes a space as \040.
 std::string unescaped(std::string path) {
-  for (auto at = path.find('\\'); at != std::string::npos && at + 3 < path.size(); at = path.find('\\', at + 1))
+  for (auto at = path.find('\\'); at != std::string::npos && at + 3 < path.size();
+       at = path.find('\\', at + 1))
     path.replace(at, 4, 1, static_cast<char>(std::stoi(path.substr(at + 1, 3), nullptr, 8)));
   return path;
 }

@@ -33,6 +33,7 @@ RunRecord plan(const BoardSet& boards, const RunRequest& request) {
           .root = std::filesystem::canonical(boards.root / "."),
           .selection = boards.selection,
           .set_digest = boards.digest,
+          .checksums = true,
           .started = time_of_day(),
           .boards = boards.ids};
 }

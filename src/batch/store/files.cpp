@@ -104,6 +104,12 @@ std::error_code making_folders(const fs::path& path, const std::function<bool()>
   return error || call() ? error : last_system_error();
 }
 
+bool is_written_through(const fs::path& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(path, ignored);
+  return fs::exists(status) && !fs::is_regular_file(status);
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::int64_t most_bytes,
@@ -112,6 +118,14 @@ std::string read_file(const fs::path& path, std::int64_t most_bytes,
   if (file.size() > most_bytes) throw too_large(most_bytes);
   if (before_allocating) before_allocating(file.size());
   return file.read(file.size());
+}
+
+std::optional<std::string> read_file_if_possible(const fs::path& path) {
+  try {
+    return read_file(path, no_size_limit);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
 }
 
 std::string problem_text(const std::filesystem::path& file, const Problem& problem) {
@@ -143,27 +157,48 @@ std::string read_standard_input() {
   return bytes;
 }
 
-void write_file(const fs::path& path, FileParts parts, const fs::path& drafts) {
-  const fs::path temporary = temporary_in(drafts.empty() ? path.parent_path() : drafts);
+PendingFile::PendingFile(fs::path path, FileParts parts, const fs::path& drafts)
+    : path_(std::move(path)), parts_(parts) {
+  write_draft(drafts.empty() ? path_.parent_path() : drafts);
+}
+
+PendingFile::~PendingFile() { remove_draft(); }
+
+void PendingFile::write_draft(const fs::path& folder) {
+  draft_ = temporary_in(folder);
   Descriptor file;
-  std::error_code error = making_folders(temporary, [&] {
-    file = create(temporary);
+  std::error_code error = making_folders(draft_, [&] {
+    file = create(draft_);
     return static_cast<bool>(file);
   });
-  for (const std::string& part : parts) {
+  for (const std::string& part : parts_) {
     if (!error) error = write_all(file.number(), part);
   }
   if (!error && !file.close()) error = last_system_error();
-  if (!error) error = making_folders(path, [&] { return std::rename(temporary.c_str(), path.c_str()) == 0; });
   if (!error) return;
-  ::unlink(temporary.c_str());
-  if (error == std::errc::cross_device_link && !drafts.empty()) return write_file(path, parts);
-  throw WriteError(path, error);
+  remove_draft();
+  throw WriteError(path_, error);
 }
 
-void update_file(const fs::path& path, FileParts parts, const fs::path& drafts) {
-  if (!has_content(path, parts) || ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0)
-    write_file(path, parts, drafts);
+void PendingFile::remove_draft() {
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+  draft_.clear();
+}
+
+void PendingFile::put_in_place() {
+  const auto rename = [this] { return std::rename(draft_.c_str(), path_.c_str()) == 0; };
+  std::error_code error = making_folders(path_, rename);
+  if (error == std::errc::cross_device_link) {
+    remove_draft();
+    write_draft(path_.parent_path());
+    error = making_folders(path_, rename);
+  }
+  if (error) throw WriteError(path_, error);
+  draft_.clear();
+}
+
+bool touch_if_same(const fs::path& path, FileParts parts) {
+  return has_content(path, parts) && ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0;
 }
 
 fs::path draft_folder(const fs::path& parent, int number) {
@@ -171,12 +206,26 @@ fs::path draft_folder(const fs::path& parent, int number) {
 }
 
 void write_named_file(const fs::path& path, const std::string& bytes) {
-  std::error_code error;
-  const fs::file_status status = fs::symlink_status(path, error);
-  if (!fs::exists(status) || fs::is_regular_file(status)) return write_file(path, bytes);
+  if (!is_written_through(path)) return write_file(path, bytes);
   const Descriptor file = create(path);
-  error = file ? write_all(file.number(), bytes) : last_system_error();
+  const std::error_code error = file ? write_all(file.number(), bytes) : last_system_error();
   if (error) throw WriteError(path, error);
+}
+
+void require_writable(const fs::path& path) {
+  const bool is_replaced = !is_written_through(path);
+  if (is_replaced) const PendingFile trial(path, {});
+  std::error_code error;
+  const fs::file_type type = fs::status(path, error).type();
+  if (type == fs::file_type::directory)
+    throw WriteError(path, std::make_error_code(std::errc::is_a_directory));
+  if (type == fs::file_type::none) throw WriteError(path, error);
+  if (is_replaced) return;
+  // A link that leads to no file yet needs a folder to make that file in.
+  const fs::path needed = type == fs::file_type::not_found
+                              ? (path.parent_path() / fs::read_symlink(path)).parent_path() / "."
+                              : path;
+  if (::access(needed.c_str(), W_OK) != 0) throw WriteError(path, last_system_error());
 }
 
 void remove_temporary_files(const fs::path& folder) {

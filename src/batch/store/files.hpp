@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -26,6 +27,8 @@ inline constexpr std::int64_t no_size_limit = INT64_MAX;
 // Regular files only, so it never waits on a pipe. Throws InputError, whose message does not name the file.
 std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes = limits::file_bytes,
                       const std::function<void(std::int64_t bytes)>& before_allocating = {});
+// Of any size. Nothing if it cannot be read.
+std::optional<std::string> read_file_if_possible(const std::filesystem::path& path);
 // Throws InputError.
 std::string read_standard_input();
 
@@ -46,22 +49,43 @@ FileStart peek_file(const std::filesystem::path& path);
 // A file's bytes, one part after another.
 using FileParts = std::span<const std::string>;
 
-// Writes a draft, in `drafts` or else beside the file, and renames it, so that the name never holds a part.
+// A file that is written under a temporary name and then renamed, so that its name never holds a part of it.
 // Makes missing folders. Throws WriteError.
-void write_file(const std::filesystem::path& path, FileParts parts, const std::filesystem::path& drafts = {});
+class PendingFile {
+ public:
+  // Writes a draft, in `drafts` or else beside the file. The parts must outlive this object.
+  PendingFile(std::filesystem::path path, FileParts parts, const std::filesystem::path& drafts = {});
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  void put_in_place();
+
+ private:
+  void write_draft(const std::filesystem::path& folder);
+  void remove_draft();
+
+  std::filesystem::path path_;
+  FileParts parts_;
+  std::filesystem::path draft_;  // Empty once it is gone.
+};
+
 inline void write_file(const std::filesystem::path& path, const std::string& bytes) {
-  write_file(path, FileParts(&bytes, 1));
+  PendingFile(path, FileParts(&bytes, 1)).put_in_place();
 }
 
-// The same, except that a file that has these bytes already only gets a new time. Replacing a file makes
-// ext4 write it out at once, which takes many times longer than routing a small board.
-void update_file(const std::filesystem::path& path, FileParts parts, const std::filesystem::path& drafts);
+// Gives the file a new time if it has these bytes already. Replacing a file makes ext4 write it out at once,
+// which takes many times longer than routing a small board.
+bool touch_if_same(const std::filesystem::path& path, FileParts parts);
 
 // Making a file locks its folder, so threads that write many files each want a folder for their drafts.
 std::filesystem::path draft_folder(const std::filesystem::path& parent, int number);
 
 // As `write_file` for a name that the user chose, except that a device, a pipe or a link is written through.
 void write_named_file(const std::filesystem::path& path, const std::string& bytes);
+
+// Throws the WriteError that `write_named_file` would, as far as that is known without touching the file.
+void require_writable(const std::filesystem::path& path);
 
 // Removes what a killed `write_file` left in the folder and in its draft folders.
 void remove_temporary_files(const std::filesystem::path& folder);

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "batch/review/check_board.hpp"
 #include "batch/run/workers.hpp"
 #include "batch/store/files.hpp"
 #include "batch/store/output_folder.hpp"
+#include "batch/store/signed_files.hpp"
 #include "batch/store/stored_run.hpp"
-#include "formats/pcb_format.hpp"
 #include "judge/verdict.hpp"
 
 namespace wb {
@@ -92,6 +93,7 @@ RunRecord joined_record(const std::vector<Part>& parts) {
     whole.started = std::min(whole.started, record.started);
     whole.seconds = std::max(whole.seconds, record.seconds);
     whole.cpu_seconds += record.cpu_seconds;
+    whole.checksums = whole.checksums && record.checksums;
     whole.reused += record.reused;
     std::ranges::copy(record.boards, std::back_inserter(whole.boards));
     std::ranges::copy(record.missing_boards, std::back_inserter(whole.missing_boards));
@@ -108,30 +110,27 @@ RunError damaged(const std::filesystem::path& file) {
   return RunError(file.string() + " is missing or damaged; run its shard again with --resume");
 }
 
-std::string read_side_file(const std::filesystem::path& path) {
-  try {
-    return read_file(path, no_size_limit);
-  } catch (const InputError&) {
-    throw damaged(path);
+std::vector<SideFile> read_listed_files(const Part& part, const BoardResult& result, const std::string& id) {
+  std::vector<SideFile> files;
+  for (const ListedFile& listed : result.files) {
+    std::optional<SideFile> file = read_listed_file(part.folder, id, listed);
+    if (!file) throw damaged(part.folder.result(id).replace_filename(listed.name));
+    files.push_back(std::move(*file));
   }
+  return files;
 }
 
-std::vector<SideFile> read_side_files(const Part& part, const BoardResult& result, const std::string& id) {
+std::vector<SideFile> read_files_of_release_1(const Part& part, const BoardResult& result,
+                                              const std::string& id) {
   std::vector<SideFile> files;
-  const auto add = [&](const std::string& name) {
-    files.push_back({name, read_side_file(part.folder.path / name)});
+  const auto add = [&](const SignedKind& kind) {
+    const std::filesystem::path path = part.folder.path / kind.name_for(id);
+    std::optional<std::string> bytes = read_file_if_possible(path);
+    if (!bytes || !bytes->ends_with(kind.ending)) throw damaged(path);
+    files.push_back({kind.name_for(id), std::move(*bytes)});
   };
-  if (result.kind == BoardKind::pcb) {
-    const auto was_written = [&](const std::string& name) { return is_there(part.folder.path / name); };
-    const PcbFormat* format = &pcb_formats().front();
-    for (const PcbFormat& other : pcb_formats())
-      format = was_written(other.routed_name(id)) ? &other : format;
-    add(format->routed_name(id));
-    for (const std::string_view companion : format->companions) {
-      if (was_written(format->companion_name(id, companion))) add(format->companion_name(id, companion));
-    }
-  }
-  if (part.record.options.svg) add(ResultFolder::picture_name(id));
+  if (!result.error && result.kind == BoardKind::pcb) add(signed_session);
+  if (!result.error && part.record.options.svg) add(signed_picture);
   return files;
 }
 
@@ -143,12 +142,17 @@ BoardResult copy_board(const Part& part, const std::string& id, const OutputFold
     unstored.failures = judge(unstored, Expectation{}, nullptr);
     return unstored;
   }
-  if (!file || listed == nullptr) throw damaged(part.folder.result(id));
+  // A whole result of another run shows in that it disagrees with the shard's tables.
+  const bool has_checksum = part.record.checksums;
+  if (!file || listed == nullptr || (has_checksum && !matches_its_checksum(file->json)) ||
+      !check_listing(file->result, *listed).empty())
+    throw damaged(part.folder.result(id));
 
   const BoardResult& result = file->result;
   BoardFiles files{result.digest};
   files.json.push_back(std::move(file->json));
-  if (!result.error) files.side_files = read_side_files(part, result, id);
+  files.side_files =
+      has_checksum ? read_listed_files(part, result, id) : read_files_of_release_1(part, result, id);
   if (!output.store(id, files))
     throw WriteError(output.names().result(id), std::make_error_code(std::errc::filename_too_long));
   return std::move(file->result);

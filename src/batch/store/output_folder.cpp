@@ -4,14 +4,15 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <array>
+#include <list>
 #include <set>
 
 #include "batch/run/workers.hpp"
 #include "batch/store/files.hpp"
+#include "batch/store/signed_files.hpp"
 #include "batch/store/stored_run.hpp"
 #include "draw/html_report.hpp"
-#include "draw/svg.hpp"
-#include "formats/pcb_format.hpp"
 #include "formats/results/summary_csv.hpp"
 
 namespace wb {
@@ -27,10 +28,13 @@ void remove_if_signed(const fs::path& path, std::string_view signature) {
   if (peek_file(path).bytes.find(signature) != std::string::npos) remove_file(path);
 }
 
-bool has_side_files(const ResultFolder& folder, const std::string& id) {
-  return is_there(folder.picture(id)) || std::ranges::any_of(pcb_formats(), [&](const PcbFormat& format) {
-           return is_there(folder.path / format.routed_name(id));
-         });
+constexpr std::array signed_kinds = {signed_session, signed_picture};
+
+// Saves reading a large result to learn that it lists nothing.
+bool may_have_side_files(const ResultFolder& folder, const std::string& id) {
+  return lists_files(peek_file(folder.result(id)).bytes) ||
+         std::ranges::any_of(
+             signed_kinds, [&](const SignedKind& kind) { return is_there(folder.path / kind.name_for(id)); });
 }
 
 // A damaged record only means that no result is known to be ours.
@@ -57,6 +61,7 @@ OutputFolder::OutputFolder(ResultFolder folder, RunRecord& record)
   lock();
   for (int thread = 0; thread < thread_count(); ++thread)
     draft_folders_.push_back(draft_folder(folder_.path, thread));
+  if (const long longest = ::fpathconf(lock_.number(), _PC_NAME_MAX); longest > 0) longest_name_ = longest;
   is_reused_ = !fs::is_empty(folder_.path);
   const std::optional<RunRecord> earlier = earlier_record(folder_);
   if (earlier) take_over(*earlier);
@@ -101,14 +106,28 @@ bool OutputFolder::is_gone(const std::string& root, const std::string& id) const
          !is_there(fs::path(root) / id);
 }
 
-// Goes by the files' content, since a user may have put others under these names.
-void OutputFolder::remove_result(const std::string& id, const std::string& digest_to_keep) const {
+void OutputFolder::remove_result(const std::string& id) const {
+  remove_side_files(id, {});
+  if (read_result_file(folder_, id)) remove_file(folder_.result(id));
+}
+
+// Those that `successor` will not replace. Goes by their content, since a user may have put other files under
+// these names.
+void OutputFolder::remove_side_files(const std::string& id, const BoardFiles& successor) const {
+  if (!may_have_side_files(folder_, id)) return;
   const std::optional<ResultFile> old = read_result_file(folder_, id);
-  if (old && !digest_to_keep.empty() && old->result.digest == digest_to_keep) return;
-  remove_if_signed(folder_.picture(id), svg_signature);
-  for (const PcbFormat& format : pcb_formats())
-    remove_if_signed(folder_.path / format.routed_name(id), format.routed_signature);
-  if (old) remove_file(folder_.result(id));
+  if (old && !successor.digest.empty() && old->result.digest == successor.digest) return;
+  const auto is_replaced = [&](const std::optional<std::string>& name) {
+    return std::ranges::any_of(successor.side_files, [&](const SideFile& file) { return file.name == name; });
+  };
+  for (const ListedFile& listed : old ? old->result.files : std::vector<ListedFile>{}) {
+    if (is_replaced(side_file_name(id, listed))) continue;
+    if (const std::optional<SideFile> file = read_listed_file(folder_, id, listed))
+      remove_file(folder_.path / file->name);
+  }
+  for (const SignedKind& kind : signed_kinds) {
+    if (!is_replaced(kind.name_for(id))) remove_if_signed(folder_.path / kind.name_for(id), kind.signature);
+  }
 }
 
 void OutputFolder::remove_tables(bool finished) const {
@@ -121,15 +140,18 @@ void OutputFolder::remove_draft_folders() const {
 }
 
 bool OutputFolder::store(const std::string& id, const BoardFiles& files) const {
+  const fs::path& drafts = draft_folders_[thread_number() % draft_folders_.size()];
+  std::list<PendingFile> pending;
+  const auto prepare = [&](const fs::path& path, FileParts parts) {
+    if (std::ssize(path.filename().native()) > longest_name_)
+      throw WriteError(path, std::make_error_code(std::errc::filename_too_long));
+    if (!is_reused_ || !touch_if_same(path, parts)) pending.emplace_back(path, parts, drafts);
+  };
   try {
-    // Side files always belong to the result beside them, which is written last.
-    if (is_reused_ && has_side_files(folder_, id)) remove_result(id, files.digest);
-    const fs::path& drafts = draft_folders_[thread_number() % draft_folders_.size()];
-    const auto write = [&](const fs::path& path, FileParts parts) {
-      is_reused_ ? update_file(path, parts, drafts) : write_file(path, parts, drafts);
-    };
-    for (const SideFile& file : files.side_files) write(folder_.path / file.name, {&file.bytes, 1});
-    write(folder_.result(id), files.json);
+    for (const SideFile& file : files.side_files) prepare(folder_.path / file.name, {&file.bytes, 1});
+    prepare(folder_.result(id), files.json);  // Last, so that what it lists is there before it.
+    if (is_reused_ && !pending.empty()) remove_side_files(id, files);
+    for (PendingFile& file : pending) file.put_in_place();
     return true;
   } catch (const WriteError& error) {
     if (error.cause() != std::errc::filename_too_long) throw;

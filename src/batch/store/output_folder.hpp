@@ -1,26 +1,22 @@
 // The folder that a run or a merge writes, from locking it to marking it finished.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "batch/store/board_files.hpp"
 #include "batch/store/descriptor.hpp"
 #include "batch/store/run_record.hpp"
 #include "judge/summary.hpp"
 
 namespace wb {
 
-// What is stored for one board.
-struct BoardFiles {
-  std::string digest;
-  std::vector<std::string> json;  // In parts.
-  std::vector<SideFile> side_files;
-};
-
-// The error of a board for which `store` returned false. It is the one kind of board with no result file.
+// The error of a board for which `store` returned false. It is the one kind of board that may have no result.
 inline constexpr std::string_view name_too_long =
     "the name of its result file would be too long; shorten the board's name";
 
@@ -34,7 +30,8 @@ class OutputFolder {
 
   const ResultFolder& names() const { return folder_; }
 
-  // Safe from many threads. False if the file system takes no name so long.
+  // Safe from many threads. False if the file system takes no name so long. The board's old files stay
+  // until all the new ones are written.
   bool store(const std::string& id, const BoardFiles& files) const;
 
   // Writes the CSV files, partial unless the record is `finished`, and then the record.
@@ -44,7 +41,8 @@ class OutputFolder {
   void lock();
   void take_over(const RunRecord& earlier);
   bool is_gone(const std::string& root, const std::string& id) const;
-  void remove_result(const std::string& id, const std::string& digest_to_keep = {}) const;
+  void remove_result(const std::string& id) const;
+  void remove_side_files(const std::string& id, const BoardFiles& successor) const;
   void remove_tables(bool finished) const;
   void remove_draft_folders() const;
 
@@ -52,6 +50,7 @@ class OutputFolder {
   RunRecord& record_;
   Descriptor lock_;
   std::vector<std::filesystem::path> draft_folders_;  // By thread. Each is made at its first use.
+  std::ptrdiff_t longest_name_ = PTRDIFF_MAX;
   bool is_reused_ = false;
 };
 

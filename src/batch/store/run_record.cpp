@@ -61,6 +61,7 @@ void fields(Is<RunRecord> auto& record, auto&& field) {
   field("root", record.root);
   field("selection", record.selection);
   field("set_digest", record.set_digest);
+  field("checksums", record.checksums);
   field("reused", record.reused);
   field("boards", record.boards);
   field("earlier_boards", record.earlier_boards);

@@ -43,6 +43,7 @@ struct RunRecord {
   Selection selection;
   std::string set_digest;  // Of the ids in all shards.
 
+  bool checksums = false;  // Whether each result has one. Those of release 1 do not.
   bool finished = false;
   std::string started;  // In UTC, as RFC 3339.
   double seconds = 0;

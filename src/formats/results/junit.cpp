@@ -56,6 +56,16 @@ class TestSuite {
                 change.message);
   }
 
+  // Jenkins aborts on a report with no test in it.
+  void fill_if_empty(bool finished) {
+    if (tests_ > 0) return;
+    const pugi::xml_node test = add_test("(no boards)");
+    if (finished) return;
+    ++errors_;
+    const std::string message = "the run was interrupted before its first board";
+    add_problem(test, "error", name_of(FailureKind::error), message, message);
+  }
+
   std::string finish() && {
     for (pugi::xml_node node : {suites_, suite_}) {
       node.append_attribute("name") = "wirebatch";
@@ -99,12 +109,13 @@ class TestSuite {
 
 }  // namespace
 
-std::string write_junit(std::span<const BoardSummary> boards, const Comparison* comparison) {
+std::string write_junit(std::span<const BoardSummary> boards, const Comparison* comparison, bool finished) {
   TestSuite suite;
   for (const BoardSummary& board : boards) suite.add(board);
   if (comparison != nullptr)
     for (const Change& change : comparison->changes)
       if (change.kind == ChangeKind::missing_board) suite.add_missing(change);
+  suite.fill_if_empty(finished);
   return std::move(suite).finish();
 }
 

@@ -9,6 +9,7 @@
 namespace wb {
 
 // A test case for each board, and a failing one for each board that `comparison` (or null) finds missing.
-std::string write_junit(std::span<const BoardSummary> boards, const Comparison* comparison);
+// With none of either there is one case, which says whether the run `finished`.
+std::string write_junit(std::span<const BoardSummary> boards, const Comparison* comparison, bool finished);
 
 }  // namespace wb

@@ -130,6 +130,10 @@ Failure read_failure(const JsonField& object) {
   return failure;
 }
 
+ListedFile read_listed_file(const JsonField& object) {
+  return {object["name"].text(), object["digest"].text()};
+}
+
 Figures read_figures(const JsonField& object, BoardKind kind) {
   Figures figures;
   for (const FigureField& field : figure_fields)
@@ -250,6 +254,7 @@ StoredResult read_result(std::string_view json) {
       root["status"].one_of({Status::routed, Status::unreachable, Status::unrouted, Status::error});
   stored.stated_pass = root["verdict"].one_of({true, false}, verdict_name);
   result.failures = root.list("failures", read_failure);
+  result.files = root.list("files", read_listed_file);
   result.warnings = root.list("warnings", read_text);
   result.input_violations = root.list("input_violations", read_text);
   if (stored.stated_status == Status::error) {

@@ -162,6 +162,7 @@ class ResultWriter {
     json_.begin_object().key("version").number(format_version).key("board").text(written_id(result_.id));
     if (!result_.error) json_.key("kind").text(kind_name(result_.kind));
     json_.key("status").text(name_of(result_.status())).key("verdict").text(verdict_name(result_.passed()));
+    write_files();
     write_failures();
     if (result_.error) {
       json_.new_line().key("error").begin_object().key("message").text(result_.error->message);
@@ -180,6 +181,20 @@ class ResultWriter {
   }
 
  private:
+  void write_files() {
+    if (result_.files.empty()) return;
+    json_.new_line().key("files").begin_list();
+    for (const ListedFile& file : result_.files)
+      json_.new_line()
+          .begin_object()
+          .key("name")
+          .text(file.name)
+          .key("digest")
+          .text(file.digest)
+          .end_object();
+    json_.end_list();
+  }
+
   void write_failures() {
     json_.new_line().key("failures").begin_list();
     for (const Failure& failure : result_.failures) {
@@ -251,6 +266,8 @@ std::string_view name_of(PathStyle style) {
   static constexpr std::array names = {"cells", "corners", "none"};
   return names.at(static_cast<std::size_t>(style));
 }
+
+bool lists_files(std::string_view start) { return start.find("\n \"files\": ") != std::string_view::npos; }
 
 std::vector<std::string> write_result_in_parts(const BoardResult& result, PathStyle paths) {
   return ResultWriter(result, paths).write();

@@ -29,7 +29,6 @@ std::unique_ptr<PcbFile> read_specctra(std::string_view bytes, const CompanionRe
 PcbFormat specctra_format() {
   return {.extension = ".dsn",
           .routed_extension = ".ses",
-          .routed_signature = ses_signature,
           .memory_per_byte = 16,  // The syntax tree and the placed copper.
           .read = read_specctra};
 }
