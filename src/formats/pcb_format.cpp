@@ -2,13 +2,14 @@
 
 #include <array>
 
+#include "formats/kicad/format.hpp"
 #include "formats/specctra/format.hpp"
 #include "formats/text/lines.hpp"
 
 namespace wb {
 
 std::span<const PcbFormat> pcb_formats() {
-  static const std::array formats{specctra_format()};
+  static const std::array formats{specctra_format(), kicad_format()};
   return formats;
 }
 

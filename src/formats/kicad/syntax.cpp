@@ -1,0 +1,119 @@
+#include "formats/kicad/syntax.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "formats/text/numbers.hpp"
+#include "formats/text/source_text.hpp"
+
+namespace wb::kicad {
+
+std::size_t BoardDialect::word_end(std::string_view text, std::size_t at, std::string_view /*keyword*/) {
+  const std::size_t first = at;
+  if (text[first] != '"') {
+    while (!sexpr::ends_word(text, at)) ++at;
+    return at;
+  }
+  for (++at; at < text.size() && text[at] != '\n'; ++at) {
+    if (text[at] == '"') return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  throw ErrorAt(first, "this quote is not closed on its line");
+}
+
+bool BoardDialect::passes_over(std::string_view keyword) const {
+  return is_fill(keyword) || keyword == "model" || keyword == "embedded_files" || keyword == "data";
+}
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+bool is_fill(std::string_view keyword) { return keyword == "filled_polygon" || keyword == "fill_segments"; }
+bool is_wiring(std::string_view keyword) { return is_one_of(keyword, {"segment", "arc", "via"}); }
+
+std::string text_of(Item word) {
+  const std::string_view written = word.written();
+  if (!written.starts_with('"')) return std::string(written);
+  std::string text;
+  for (std::size_t at = 1; at + 1 < written.size(); ++at) {
+    const std::size_t escape =
+        written[at] == '\\' ? std::string_view("\"\\nrt").find(written[at + 1]) : std::string_view::npos;
+    if (escape == std::string_view::npos) {
+      text += written[at];
+    } else {
+      text += "\"\\\n\r\t"[escape];
+      ++at;
+    }
+  }
+  return text;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::string written = "\"";
+  for (const char byte : text) {
+    const std::size_t escape = std::string_view("\"\\\n\r").find(byte);
+    if (escape != std::string_view::npos) written += '\\';
+    written += escape == std::string_view::npos ? byte : "\"\\nr"[escape];
+  }
+  return written + '"';
+}
+
+double number_of(Item word) {
+  const std::optional<double> value = parse_number(word.written());
+  if (!value) word.fail("expected a number, found " + quoted_text(word.written()));
+  return *value;
+}
+
+Nanometres nanometres_of(Item word) {
+  const double length = number_of(word) * 1e6;
+  if (std::abs(length) > longest_length)
+    word.fail(fmt::format("{} mm is beyond the limit of 2147 mm", quoted_text(word.written())));
+  return std::llround(length);
+}
+
+std::string millimetres(Nanometres length) {
+  std::string text = fmt::format("{}{}.{:06}", length < 0 ? "-" : "", std::abs(length) / 1'000'000,
+                                 std::abs(length) % 1'000'000);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+Nanometres length_in(Item list) { return nanometres_of(list.word(0, "a length")); }
+
+Point point_in(Item list) { return {nanometres_of(list.word(0, "x")), nanometres_of(list.word(1, "y"))}; }
+
+std::optional<Nanometres> find_length(Item parent, std::string_view keyword) {
+  const std::optional<Item> list = parent.find(keyword);
+  return list ? std::optional(length_in(*list)) : std::nullopt;
+}
+
+std::optional<Nanometres> find_size(Item parent, std::string_view keyword) {
+  const std::optional<Nanometres> length = find_length(parent, keyword);
+  return length ? std::optional(std::max<Nanometres>(*length, 0)) : std::nullopt;
+}
+
+std::optional<double> find_number(Item parent, std::string_view keyword) {
+  const std::optional<Item> list = parent.find(keyword);
+  return list ? std::optional(number_of(list->word(0, "a number"))) : std::nullopt;
+}
+
+std::string find_text(Item parent, std::string_view keyword) {
+  const std::optional<Item> list = parent.find(keyword);
+  const std::optional<Item> word = list ? list->find_word(0) : std::nullopt;
+  return word ? text_of(*word) : "";
+}
+
+std::optional<bool> find_flag(Item parent, std::string_view keyword) {
+  if (const std::optional<Item> list = parent.find(keyword)) {
+    if (list->has_word("none")) return std::nullopt;
+    return !list->has_word("no") && !list->has_word("false");
+  }
+  return parent.has_word(keyword) ? std::optional(true) : std::nullopt;
+}
+
+}  // namespace wb::kicad
