@@ -14,15 +14,12 @@ constexpr std::array<Position, 6> steps{
     {{0, 1, 0}, {1, 0, 0}, {0, -1, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}};
 
 constexpr std::int64_t largest_pocket = 256;
-constexpr std::size_t largest_frontier = 1 << 21;
 constexpr std::int64_t visits_between_polls = 1 << 14;
-
-std::size_t longest_entered_list(const Board& board) { return board.cell_count() / 256; }
 
 }  // namespace
 
-BreachSearch::BreachSearch(const Board& board, const Stop& stop)
-    : board_(board), stop_(stop), ways_(board.cell_count() / 2 + 1) {
+BreachSearch::BreachSearch(const Board& board, const Stop& stop, std::int64_t most_visits)
+    : board_(board), stop_(stop), most_visits_(most_visits) {
   if (!nets_compete(board)) return;
   has_pin_.resize(board.cell_count());
   for (int net = 0; net < std::ssize(board.nets); ++net) {
@@ -47,13 +44,16 @@ void BreachSearch::begin_net(int net, std::int64_t work) {
 
 BreachSearch::Parting BreachSearch::parting(const Position& first, const Position& second) {
   // A limit of 0 finds a pin that has no free cell.
-  for (std::int64_t limit = 0;; limit = 4 * limit + 4) {
+  for (std::int64_t limit = 0; limit <= most_visits_; limit = 4 * limit + 4) {
     const Outcome forth = search(second, first, {}, {.visits = limit});
     if (forth == Outcome::exhausted) return Parting::second_enclosed;
     const Outcome back = forth == Outcome::arrived ? forth : search(first, second, {}, {.visits = limit});
     if (back == Outcome::exhausted) return Parting::first_enclosed;
     if (back == Outcome::arrived) return Parting::none;
   }
+  BreachFlood room = flood({});
+  if (room.breach(second, first)) return Parting::none;
+  return room.reached_most() ? Parting::first_enclosed : Parting::second_enclosed;
 }
 
 std::optional<std::vector<Position>> BreachSearch::breach(const Position& from, const Position& to,
@@ -64,7 +64,9 @@ std::optional<std::vector<Position>> BreachSearch::breach(const Position& from, 
   if (search(to, from, crossable, {.visits = largest_pocket, .past_walls = false}) == Outcome::exhausted)
     rim = next_level_;
   std::ranges::sort(rim);
-  if (search(from, to, crossable, {.rim = rim}) != Outcome::arrived) return std::nullopt;
+  const Outcome outcome = search(from, to, crossable, {.visits = most_visits_, .rim = rim});
+  if (outcome == Outcome::over_limit) return flood(crossable).breach(from, to);
+  if (outcome == Outcome::exhausted) return std::nullopt;
   std::vector<Position> walls;
   for (Position cell = *arrival_;;) {
     if (ground_at(cell) == Ground::wall) walls.push_back(cell);
@@ -93,9 +95,33 @@ std::optional<int> BreachSearch::rival_at(const Position& cell) const {
 
 std::uint64_t BreachSearch::memory(const Board& board) {
   const auto cells = static_cast<std::uint64_t>(board.cell_count());
-  const std::uint64_t frontier = std::min<std::uint64_t>(cells, largest_frontier);
-  return cells / 2 + (nets_compete(board) ? cells / 8 : 0) +
-         2 * longest_entered_list(board) * sizeof(std::uint32_t) + 2 * frontier * sizeof(std::uint64_t);
+  // A visit enters up to five cells, each of which is in two lists.
+  const std::uint64_t lists = std::min<std::uint64_t>(cells, 5 * usual_visits) * 3 * sizeof(std::uint32_t);
+  return std::max(cells / 2, BreachFlood::memory(board)) + (nets_compete(board) ? cells / 8 : 0) + lists;
+}
+
+// The search and the flood take turns with the memory.
+BreachFlood BreachSearch::flood(Crossable crossable) {
+  ways_ = std::vector<std::uint8_t>();
+  entered_.clear();
+  crossable_ = crossable;
+  spend(std::ssize(pins_));
+  BreachFlood flood(board_, crossable.obstacles ? Ground::wall : Ground::solid,
+                    [this](std::int64_t work) { spend(work); });
+  for (const auto& [pin, net] : pins_) {
+    for (int layer = Board::first_layer(pin.layer); layer <= board_.last_layer(pin.layer); ++layer)
+      flood.set_ground({pin.row, pin.col, layer}, ground_at({pin.row, pin.col, layer}));
+  }
+  for (const Position& cell : assumed_free_) flood.set_ground(cell, Ground::free);
+  for (const auto& [row, col] : through_pins_) flood.add_through_pin(row, col);
+  return flood;
+}
+
+void BreachSearch::spend(std::int64_t work) {
+  const std::int64_t polls_left = work_left_ / visits_between_polls;
+  work_left_ -= work;
+  if (work_left_ < 0 || (work_left_ / visits_between_polls != polls_left && stop_.requested()))
+    throw SearchAbandoned{};
 }
 
 [[gnu::flatten]] BreachSearch::Outcome BreachSearch::search(const Position& from, const Position& to,
@@ -109,9 +135,7 @@ std::uint64_t BreachSearch::memory(const Board& board) {
     goal_is_wall_ = goal_is_wall_ && ground_at({to.row, to.col, layer}) != Ground::free;
   enter_pin(from, start);
   for (std::int64_t visits = 0;; ++visits) {
-    if (--work_left_ < 0 || level_.size() + next_level_.size() > largest_frontier ||
-        (work_left_ % visits_between_polls == 0 && stop_.requested()))
-      throw SearchAbandoned{};
+    spend(1);
     if (arrival_) return Outcome::arrived;
     if (level_.empty() && reach.past_walls) {
       for (const std::uint32_t number : next_level_) enqueue(cell_numbered(number));
@@ -148,7 +172,7 @@ void BreachSearch::enter(const Position& cell, unsigned way) {
   const Ground ground = ground_at(cell);
   if (ground == Ground::solid) return;
   ways_[number / 2] |= way << (number % 2 * 4);
-  if (entered_.size() < longest_entered_list(board_)) entered_.push_back(number);
+  entered_.push_back(number);
   const bool on_goal = cell.row == goal_.row && cell.col == goal_.col &&
                        (goal_.layer == every_layer || goal_.layer == cell.layer);
   if (on_goal && (ground == Ground::free || goal_is_wall_)) arrival_ = cell;
@@ -166,7 +190,7 @@ void BreachSearch::enqueue(const Position& cell) {
   std::ranges::push_heap(level_, std::greater{});
 }
 
-BreachSearch::Ground BreachSearch::ground_at(const Position& cell) const {
+Ground BreachSearch::ground_at(const Position& cell) const {
   const bool blocked = board_.is_blocked(cell);
   const bool held = rival_at(cell).has_value();
   if ((!blocked && !held) || assumed_free_.contains(cell)) return Ground::free;
@@ -174,11 +198,8 @@ BreachSearch::Ground BreachSearch::ground_at(const Position& cell) const {
 }
 
 void BreachSearch::forget_ways() {
-  if (entered_.size() < longest_entered_list(board_)) {
-    for (const std::uint32_t number : entered_) ways_[number / 2] = 0;
-  } else {
-    std::ranges::fill(ways_, 0);
-  }
+  ways_.resize(board_.cell_count() / 2 + 1);
+  for (const std::uint32_t number : entered_) ways_[number / 2] = 0;
   arrival_.reset();
   layers_entered_.clear();
   entered_.clear();

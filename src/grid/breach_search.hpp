@@ -1,8 +1,8 @@
 // The fewest wall cells that a wire between two pins would have to cross, by 0-1 breadth-first search.
+// It goes cell by cell toward the goal, which is quick for a pin in a pocket, and else floods the board.
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "grid/breach_flood.hpp"
 #include "model/board.hpp"
 #include "model/stop.hpp"
 
@@ -21,20 +22,23 @@ struct Crossable {
   bool pins = false;  // Of other nets.
 };
 
-// Thrown when a search has used up its work or its memory, or was told to stop.
+// Thrown when a search has used up its work, or was told to stop.
 struct SearchAbandoned {};
 
 class BreachSearch {
  public:
   enum class Parting { none, first_enclosed, second_enclosed };
 
-  BreachSearch(const Board& board, const Stop& stop);
+  // A search that has visited this many cells gives way to a flood.
+  static constexpr std::int64_t usual_visits = 1 << 16;
+
+  BreachSearch(const Board& board, const Stop& stop, std::int64_t most_visits = usual_visits);
 
   // Later searches are for this net, and may visit this many cells between them.
   void begin_net(int net, std::int64_t work);
   std::int64_t work_left() const { return work_left_; }
 
-  // Whether a wall parts two pins, and which has less room. The work is in proportion to that room.
+  // Whether a wall parts two pins, and which has less room. Of two large rooms, that is a guess.
   Parting parting(const Position& first, const Position& second);
 
   // The wall cells on the best way, in order; none if there is no way. Quickest from the enclosed pin.
@@ -50,16 +54,17 @@ class BreachSearch {
 
  private:
   enum class Outcome { arrived, exhausted, over_limit };
-  enum class Ground { free, wall, solid };
 
   // Where a search ends, other than at its goal.
   struct Reach {
-    std::int64_t visits = std::numeric_limits<std::int64_t>::max();
+    std::int64_t visits = 0;
     bool past_walls = true;              // If not, the walls that it met are left in `next_level_`.
     std::span<const std::uint32_t> rim;  // Sorted wall cells that count as the goal.
   };
 
   Outcome search(const Position& from, const Position& to, Crossable crossable, Reach reach);
+  BreachFlood flood(Crossable crossable);
+  void spend(std::int64_t work);
   void expand(const Position& cell);
   void enter_pin(const Position& pin, unsigned way);
   void enter(const Position& cell, unsigned way);
@@ -73,6 +78,7 @@ class BreachSearch {
 
   const Board& board_;
   const Stop& stop_;
+  std::int64_t most_visits_;
   std::vector<bool> has_pin_;                   // By cell number. Empty where nets do not compete.
   std::vector<std::pair<Position, int>> pins_;  // Sorted, each with its net.
 
@@ -88,7 +94,7 @@ class BreachSearch {
   std::optional<Position> arrival_;
   std::vector<std::uint8_t> ways_;                     // Four bits a cell: how the search came into it.
   std::map<std::pair<int, int>, int> layers_entered_;  // Where it first came into each through pin.
-  std::vector<std::uint32_t> entered_;                 // As long as a list is quicker to clear than `ways_`.
+  std::vector<std::uint32_t> entered_;                 // The cells to clear in `ways_`.
   std::vector<std::uint64_t> level_;  // A heap of the cells at this cost, nearest the goal first.
   std::vector<std::uint32_t> next_level_;
 };

@@ -116,11 +116,12 @@ def huge(folder: Path, side: int) -> None:
 
     write_walls("open", [])
     write_walls("serpentine", [(row, 1 + row // 2 % 2, side - 1 + row // 2 % 2) for row in range(2, side, 2)])
-    write_walls("walled-off", [(side - 100, 1, side)])
+    write_walls("walled-off", [(side // 2, 1, side)])
     clear_row = bytearray([FREE]) * side
-    numbered = enumerate(scattered_rows(Random(4), side, 25), 1)
-    rows = (clear_row if number in (1, side) else row for number, row in numbered)
-    write_drawn(folder / "scattered.yaml", ends, rows)
+    for name, wall in [("scattered", 0), ("scattered-walled-off", side // 2)]:
+        fixed = {1: clear_row, side: clear_row, wall: bytearray([BLOCKED]) * side}
+        numbered = enumerate(scattered_rows(Random(4), side, 25), 1)
+        write_drawn(folder / f"{name}.yaml", ends, (fixed.get(number, row) for number, row in numbered))
 
 
 def for_designs(folder: Path, designs: Path) -> None:

@@ -61,7 +61,10 @@ class StoredFiles(CliTest):
 
     def test_a_failed_write_keeps_the_old_files_together(self):
         self.design.write_text(self.design.read_text().replace("(width 250)", "(width 260)"))
-        for size in sorted(len(self.whole["sub/pcb.yaml" + end]) for end in [".ses", ".svg", ".json"]):
+        self.wirebatch(*RUN, "--out", "new")
+        changed = dict(self.files("new/sub").items() - self.files("out/sub").items())
+        self.assertEqual(len(changed), 3)
+        for size in map(len, changed.values()):
             limits = (size - 1, size - 1)
             limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limits)}
             self.wirebatch(*RUN, "--out", "out", code=2, **limited)

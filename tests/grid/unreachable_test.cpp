@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "grid/breach_search.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
 
@@ -116,6 +117,52 @@ TEST_CASE("removing the cells to clear makes a net routable and for two pins no 
     ++cleared;
   }
   CHECK(cleared > 300);
+}
+
+TEST_CASE("the flood crosses as few walls as the search that goes cell by cell") {
+  Random random(7);
+  const Stop stop;
+  std::size_t most_walls = 0;
+  for (int round = 0; round < 300; ++round) {
+    Board board = random_puzzle(random, 2);
+    if (round % 2 == 0) {
+      board = test::random_board(random, 1 + random.below(6), 60 + random.below(80), 1 + random.below(3), 55);
+      board.nets = {{"own", {test::random_cell(random, board), test::random_cell(random, board)}}};
+      if (round % 4 == 0) board.nets[0].pins[0].layer = every_layer;
+    }
+    const std::vector<Position>& pins = board.nets[0].pins;
+    BreachSearch by_cells(board, stop);
+    BreachSearch by_flood(board, stop, 0);
+    by_cells.begin_net(0, 1 << 30);
+    by_flood.begin_net(0, 1 << 30);
+    CAPTURE(round);
+    REQUIRE((by_flood.parting(pins[0], pins[1]) == BreachSearch::Parting::none) == is_routable(board));
+    for (const Crossable crossable : {Crossable{true, false}, {false, true}, {true, true}}) {
+      const auto fewest = by_cells.breach(pins[0], pins[1], crossable);
+      const auto flooded = by_flood.breach(pins[0], pins[1], crossable);
+      REQUIRE(flooded.has_value() == fewest.has_value());
+      if (!flooded || !fewest) continue;
+      REQUIRE(flooded->size() == fewest->size());
+      most_walls = std::max(most_walls, flooded->size());
+      if (crossable.pins) continue;
+      Board cleared = board;
+      for (const Position& cell : *flooded) cleared.layers[cell.layer].blocked.reset(cell.row, cell.col);
+      REQUIRE(is_routable(cleared));
+    }
+  }
+  CHECK(most_walls > 10);
+}
+
+TEST_CASE("a wall across the middle of a huge board is diagnosed where it is thinnest") {
+  constexpr int side = 8192;
+  Board board = empty_board(side, side, 1);
+  for (int along = 0; along < side; ++along) {
+    for (int across = 0; across < (along == 1234 ? 2 : 3); ++across)
+      board.layers[0].blocked.set(side / 2 + across, along);
+  }
+  board.nets = {{"across", {{0, 0}, {side - 1, side - 1}}}};
+  CHECK(explained(board).nets[0].diagnosis.message ==
+        "pin [8192, 8192] is walled off from [1, 1]; clear 2 obstacle cells: [4098, 1235] and [4097, 1235]");
 }
 
 TEST_CASE("the diagnosis names the enclosed pin and the thinnest part of its wall") {
