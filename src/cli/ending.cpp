@@ -95,10 +95,22 @@ Stream print_in_format(const Outcome& outcome, const EndingOptions& options) {
   return is_document ? Stream::err : Stream::out;
 }
 
+std::string narrowing_note(const Outcome& outcome) {
+  std::int64_t length = 0;
+  std::size_t boards = 0;
+  for (const Remarks& remarks : outcome.remarks) {
+    length += remarks.narrowed;
+    if (remarks.narrowed > 0) ++boards;
+  }
+  if (boards == 0) return "";
+  return fmt::format("Narrowed {} mm of track on {} to get through; --no-narrowing forbids that.\n\n",
+                     amount_text(length, BoardKind::pcb), counted(boards, "board"));
+}
+
 void print_summary(const Outcome& outcome, Stream stream) {
   const std::string failures = failure_lines(outcome, stream, true);
-  print(stream, counts_table(outcome) + '\n' + failures + (failures.empty() ? "" : "\n") +
-                    last_line(outcome, stream));
+  print(stream, counts_table(outcome) + '\n' + narrowing_note(outcome) + failures +
+                    (failures.empty() ? "" : "\n") + last_line(outcome, stream));
 }
 
 int exit_code_of(const Outcome& outcome) {

@@ -43,7 +43,8 @@ int present(const Design& design, const BoardResult& result, const std::string& 
   print(Stream::out, why_not_drawn.empty() ? text : text + advice(why_not_drawn, path));
   const std::vector<Failure> failures = design.failures(result, nullptr);
   for (const Failure& failure : failures) {
-    if (failure.kind == FailureKind::expect) print_problem(result.id, {failure.message, failure.place});
+    if (failure.kind == FailureKind::expect || failure.kind == FailureKind::input)
+      print_problem(result.id, {failure.message, failure.place});
   }
   return failures.empty() ? exit_code::passed : exit_code::failed;
 }

@@ -81,6 +81,7 @@ class Judgement {
       failures_.push_back(
           {FailureKind::error, std::nullopt, printable(result_.error->message), result_.error->place});
     } else {
+      add_input_shorts();
       add_incomplete_nets();
       add_missed_expectations();
     }
@@ -92,6 +93,12 @@ class Judgement {
   const Net& net_as_written(std::size_t index) const {
     static const Net unknown;
     return index < nets_.size() ? nets_[index] : unknown;
+  }
+
+  void add_input_shorts() {
+    for (const std::string& place : result_.input_shorts)
+      failures_.push_back(
+          {FailureKind::input, std::nullopt, printable("the board's own wiring has a short: " + place)});
   }
 
   void add_incomplete_nets() {
@@ -148,7 +155,7 @@ class Judgement {
 }  // namespace
 
 std::string_view name_of(FailureKind kind) {
-  static constexpr std::array names = {"error", "expect", "incomplete", "regression"};
+  static constexpr std::array names = {"error", "expect", "incomplete", "regression", "input"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

@@ -55,6 +55,7 @@ struct NetResult {
   Diagnosis diagnosis;
   // 0 until it is worked out, or read from a file, which may hold no paths.
   std::uint32_t stored_wire_hash = 0;
+  std::int64_t narrowed = 0;  // On a PCB: micrometres of new track that are under the net's usual width.
 };
 
 // What a router returns: a result for each of the board's nets, in order.
@@ -64,7 +65,7 @@ struct Routing {
   Reason stopped = Reason::none;  // `time_limit` or `interrupted` if cut short, even with every net routed.
 };
 
-enum class FailureKind { error, expect, incomplete, regression };
+enum class FailureKind { error, expect, incomplete, regression, input };
 
 struct Failure {
   FailureKind kind = FailureKind::error;
@@ -93,6 +94,7 @@ struct BoardResult {
   std::vector<Failure> failures;
   std::string digest;  // Of the inputs, options and program version, for resuming.
   std::vector<ListedFile> files;
+  std::vector<std::string> input_shorts;  // On a PCB: where its own tracks or vias join two nets.
 
   Status status() const;
   Figures figures() const;

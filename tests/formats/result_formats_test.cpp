@@ -60,6 +60,8 @@ BoardResult rich_pcb() {
   BoardResult result = grid_result({net}, "b.dsn");
   result.kind = BoardKind::pcb;
   result.routing.nets[0].diagnosis.trouble_at = {{1'500'000, -2}};
+  result.routing.nets[0].narrowed = 1250;
+  result.input_shorts = {"a track of A touches U1-2"};
   result.files = {{"b.dsn.ses", "01"}, {"b.dsn.svg", "02"}};
   result.input_violations = {"U1-1 touches U1-2"};
   return result;
@@ -98,6 +100,8 @@ TEST_CASE("paths are written as cells or corners or not at all") {
 TEST_CASE("a PCB is written in millimetres") {
   const std::string json = write_result(rich_pcb(), PathStyle::cells);
   CHECK(holds(json, "\"length\": 12.700"));
+  CHECK(holds(json, "\"narrowed\": 1.250"));
+  CHECK(holds(json, "\"trouble_at\": [[1.5,-0.000002]]"));
   CHECK(holds(json, "{\"layer\": 2, \"width\": 0.25, \"points\": [[-0.0005,0], [123.456789,-1]]}"));
   CHECK_FALSE(holds(json, "\"paths\""));
   CHECK_FALSE(holds(json, "\"rows\""));

@@ -175,5 +175,14 @@ TEST_CASE("a comparison is worst first and misses only boards in scope") {
   CHECK(comparison.unchanged_boards == 1);
 }
 
+TEST_CASE("a short in the input fails the board, even if the baseline had it") {
+  BoardResult result = grid_result({routed_net("a", 3)});
+  result.input_shorts = {"a track of a touches U1-2"};
+  const Baseline baseline{{summarize(result)}};
+  const std::vector<Failure> failures = judge(result, Expectation{}, &baseline);
+  REQUIRE(failures.size() == 1);
+  CHECK(name_of(failures[0].kind) == "input");
+}
+
 }  // namespace
 }  // namespace wb::test

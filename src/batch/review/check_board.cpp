@@ -106,7 +106,7 @@ std::vector<Fault> check_wires(const BoardResult& result, const Design& design, 
   if (!faults.empty() || !result.passed()) return faults;
   // The other kinds of failure depend on the run's baseline.
   for (const Failure& failure : design.failures(result, nullptr))
-    if (failure.kind == FailureKind::expect)
+    if (failure.kind == FailureKind::expect || failure.kind == FailureKind::input)
       faults.push_back({std::nullopt, "the verdict is pass, though " + failure.message});
   return faults;
 }

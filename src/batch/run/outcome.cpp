@@ -9,10 +9,13 @@ namespace {
 
 std::vector<std::string> warnings_of(const BoardResult& result) {
   std::vector<std::string> warnings = result.warnings;
-  if (!result.input_violations.empty()) {
-    warnings.push_back(fmt::format("the board broke its own rules before routing (see input_violations): {}",
-                                   result.input_violations.front()));
-  }
+  constexpr std::size_t violations_shown = 3;
+  const std::vector<std::string>& violations = result.input_violations;
+  for (std::size_t index = 0; index < std::min(violations.size(), violations_shown); ++index)
+    warnings.push_back("the board broke its own rules before routing: " + violations[index]);
+  if (violations.size() > violations_shown)
+    warnings.back() +=
+        fmt::format(" (and {} more: see input_violations)", violations.size() - violations_shown);
   if (result.routing.stopped == Reason::time_limit)
     warnings.emplace_back("stopped at the time limit; the result is the best found by then");
   return warnings;
@@ -23,9 +26,11 @@ std::vector<std::string> warnings_of(const BoardResult& result) {
 void Gathering::add(std::size_t index, const BoardResult& result) {
   boards_[index] = summarize(result);
   std::vector<std::string> warnings = warnings_of(result);
-  if (!result.error && warnings.empty()) return;
+  std::int64_t narrowed = 0;
+  for (const NetResult& net : result.routing.nets) narrowed += net.narrowed;
+  if (!result.error && warnings.empty() && narrowed == 0) return;
   const std::lock_guard lock(mutex_);
-  remarks_.push_back({result.id, result.error, std::move(warnings)});
+  remarks_.push_back({result.id, result.error, std::move(warnings), narrowed});
 }
 
 void Gathering::move_into(Outcome& outcome) {

@@ -1,6 +1,7 @@
 // What a run or a merge has to tell when it ends.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <mutex>
 #include <optional>
@@ -18,6 +19,7 @@ struct Remarks {
   std::string id;
   std::optional<Problem> error;
   std::vector<std::string> warnings;
+  std::int64_t narrowed = 0;  // The sum over its nets.
 };
 
 struct Outcome {

@@ -32,7 +32,7 @@ constexpr std::size_t errors_shown = 10;
 
 // From 0, the worst. A net that is not routed comes last, since it is often what the others follow from.
 int mildness(const Failure& failure) {
-  if (failure.kind == FailureKind::error) return 0;
+  if (failure.kind == FailureKind::error || failure.kind == FailureKind::input) return 0;
   if (failure.kind == FailureKind::regression) return 1;
   return failure.kind == FailureKind::incomplete ? 3 : 2;
 }

@@ -124,7 +124,7 @@ Place read_place(const JsonField& object) {
 
 Failure read_failure(const JsonField& object) {
   using enum FailureKind;
-  Failure failure{object["kind"].one_of({error, expect, incomplete, regression}), std::nullopt,
+  Failure failure{object["kind"].one_of({error, expect, incomplete, regression, input}), std::nullopt,
                   object["message"].text(), read_place(object)};
   if (const auto net = object.find("net")) failure.net = net->text();
   return failure;
@@ -186,6 +186,8 @@ NetResult read_net(const JsonField& object, std::vector<Path> paths, const Board
     net.status = object["status"].one_of({Status::routed, Status::unreachable, Status::unrouted});
     net.figures = read_figures(object, board.kind);
     net.stored_wire_hash = wire_hash_from(object.text_or_empty("wire_hash"));
+    if (const auto narrowed = object.find("narrowed"))
+      net.narrowed = narrowed->figure(length_field, board.kind);
     net.reason = read_reason(object, "reason");
     net.diagnosis = read_diagnosis(object, board.layers);
     if (board.kind == BoardKind::pcb)
@@ -257,6 +259,7 @@ StoredResult read_result(std::string_view json) {
   result.files = root.list("files", read_listed_file);
   result.warnings = root.list("warnings", read_text);
   result.input_violations = root.list("input_violations", read_text);
+  result.input_shorts = root.list("input_shorts", read_text);
   if (stored.stated_status == Status::error) {
     result.error = Problem{root["error"]["message"].text(), read_place(root["error"])};
   } else {

@@ -78,6 +78,7 @@ class NetWriter {
     json_.begin_object().key("name").text(net.name).key("status").text(name_of(net.status));
     if (net.reason != Reason::none) json_.key("reason").text(name_of(net.reason));
     write_figures(json_, net.figures, kind_);
+    if (net.narrowed > 0) json_.key("narrowed").raw(amount_text(net.narrowed, kind_));
     if (const std::uint32_t hash = wire_hash(net)) json_.key("wire_hash").text(wire_hash_text(hash));
     write_diagnosis(net.diagnosis);
     kind_ == BoardKind::grid ? write_paths(net.paths) : write_copper(net.copper);
@@ -172,6 +173,7 @@ class ResultWriter {
       write_board();
     }
     write_lines("warnings", result_.warnings);
+    write_lines("input_shorts", result_.input_shorts);
     write_lines("input_violations", result_.input_violations);
     json_.new_line().key("nets").begin_list();
     if (!result_.error) write_nets();
