@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <optional>
@@ -251,10 +250,9 @@ std::vector<Fault> check_grid(const Board& board, const Routing& routing) {
   return faults;
 }
 
-std::uint64_t grid_check_memory(const Board& board) {
+std::uint64_t grid_check_memory(const Board& board, int threads) {
   const auto cells = static_cast<std::uint64_t>(board.cell_count());
-  const std::uint64_t tracers =
-      board.nets.size() > nets_in_task ? tbb::this_task_arena::max_concurrency() : 1;
+  const std::uint64_t tracers = board.nets.size() > nets_in_task ? threads : 1;
   return tracers * cells / 8 + (nets_compete(board) ? cells * sizeof(int) : 0) +
          (board.costs.regions.empty() ? 0 : cells * sizeof(std::uint32_t));
 }

@@ -15,6 +15,6 @@ namespace wb {
 std::vector<Fault> check_grid(const Board& board, const Routing& routing);
 
 // An upper estimate of the bytes that `check_grid` takes on a router's result.
-std::uint64_t grid_check_memory(const Board& board);
+std::uint64_t grid_check_memory(const Board& board, int threads);
 
 }  // namespace wb

@@ -6,6 +6,7 @@
 #include "batch/kinds/load.hpp"
 #include "batch/run/machine.hpp"
 #include "batch/run/memory_gate.hpp"
+#include "batch/run/solve_within.hpp"
 #include "batch/run/workers.hpp"
 #include "batch/store/files.hpp"
 #include "cli/board_options.hpp"
@@ -60,9 +61,7 @@ int show(const Arguments& arguments) {
   const auto route_and_present = [&](MemoryGate::Claim& claim) {
     const LoadOptions load{options.edge_clearance, [&](std::int64_t bytes) { claim.add(bytes); }};
     const auto design = piped ? load_design(read_standard_input(), name, load) : load_design(path, load);
-    claim.set(design->solving_memory(thread_count()));
-    BoardResult result = design->solve(options.route_options(nullptr));
-    if (result.error) throw InputError(*result.error);
+    BoardResult result = solve_within(claim, *design, options.route_options(nullptr), PathStyle::none);
     result.id = name;
     code = present(*design, result, path);
   };

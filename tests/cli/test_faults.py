@@ -113,8 +113,8 @@ class Faults(CliTest):
     def test_the_text_of_long_wires_counts_toward_the_memory_limit(self):
         nets = "  - pins: [[1, 1], [1, 9000]]\n" * 200
         self.write("boards/long.yaml", f"rows: 1\ncols: 9000\nmode: independent\nnets:\n{nets}")
-        self.assertIn("long.yaml", self.errors("--memory-limit", "32M"))
-        self.wirebatch(*RUN, "--memory-limit", "32M", "--paths", "corners")
+        self.assertIn("long.yaml", self.errors("--memory-limit", "12M"))
+        self.wirebatch(*RUN, "--memory-limit", "12M", "--paths", "corners")
 
     def test_boards_take_turns_under_a_memory_limit(self):
         for number in range(6):

@@ -25,8 +25,11 @@ class Design {
 
   // An upper estimate of the bytes that the design and `solve` take together, with this many threads.
   virtual std::uint64_t solving_memory(int threads) const = 0;
-  // The same for writing the result out.
+  // What they take at the least, on one thread.
+  virtual std::uint64_t least_solving_memory() const = 0;
+  // The bytes that writing a result out takes, and the least that is known of that before routing.
   virtual std::uint64_t writing_memory(const BoardResult& result, PathStyle style) const = 0;
+  virtual std::uint64_t least_writing_memory(PathStyle style) const = 0;
 
   // Routes and checks. A routing that fails the check gives a result in error. The id, the digest and the
   // verdict are the caller's to fill in.

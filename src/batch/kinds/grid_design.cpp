@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "check/grid_check.hpp"
 #include "draw/svg.hpp"
 #include "formats/text/source_text.hpp"
+#include "grid/least_memory.hpp"
 #include "grid/route_board.hpp"
 #include "judge/verdict.hpp"
 #include "model/text.hpp"
@@ -26,6 +29,33 @@ std::uint64_t memory_of(const Board& board) {
   return bytes;
 }
 
+// The memory that wires take while they are written. A long one takes far more as text than as corners.
+class WireText {
+ public:
+  WireText(const Board& board, PathStyle style)
+      : style_(style),
+        position_bytes_(position_text({board.rows / 2, board.cols / 2, 0}, board.layer_count()).size()) {}
+
+  void add(std::int64_t length, std::int64_t corners) {
+    const std::int64_t positions = style_ == PathStyle::cells     ? length
+                                   : style_ == PathStyle::corners ? corners
+                                                                  : 0;
+    longest_ = std::max(longest_, positions * position_bytes_);
+    all_ += positions * position_bytes_ + corners * sizeof(Position) + net_bytes;
+  }
+
+  // The wire that is being written is there four times, counting the room that its buffers grow into.
+  std::uint64_t bytes() const { return all_ + 3 * longest_; }
+
+ private:
+  static constexpr std::uint64_t net_bytes = sizeof(NetResult) + 200;  // With its keys and figures as text.
+
+  PathStyle style_;
+  std::uint64_t position_bytes_;
+  std::uint64_t longest_ = 0;
+  std::uint64_t all_ = 0;
+};
+
 class GridDesign final : public Design {
  public:
   explicit GridDesign(Board board) : board_(std::move(board)) {
@@ -36,15 +66,28 @@ class GridDesign final : public Design {
   BoardKind kind() const override { return BoardKind::grid; }
 
   std::uint64_t solving_memory(int threads) const override {
-    return memory_of(board_) + routing_memory(board_, threads) + grid_check_memory(board_);
+    return memory_of(board_) + routing_memory(board_, threads) + grid_check_memory(board_, threads);
   }
 
-  // A long wire takes far more room as a list of cells than the router's corners did.
+  // The check starts when the router has let go of its arrays.
+  std::uint64_t least_solving_memory() const override {
+    return memory_of(board_) + std::max(least_routing_memory(board_), grid_check_memory(board_, 1));
+  }
+
   std::uint64_t writing_memory(const BoardResult& result, PathStyle style) const override {
-    if (style != PathStyle::cells) return 0;
-    constexpr std::uint64_t copies = 2;  // The longest wire is there twice while it is written.
-    const std::string longest = fmt::format("[{},{},{}]", result.rows, result.cols, result.layers);
-    return copies * longest.size() * result.figures().length;
+    WireText text(board_, style);
+    for (const NetResult& net : result.routing.nets) {
+      std::int64_t corners = 0;
+      for (const Path& path : net.paths) corners += std::ssize(path);
+      text.add(net.figures.length, corners);
+    }
+    return memory_of(board_) + text.bytes();
+  }
+
+  std::uint64_t least_writing_memory(PathStyle style) const override {
+    WireText text(board_, style);
+    for (const Net& net : board_.nets) text.add(least_length(net), 0);
+    return memory_of(board_) + text.bytes();
   }
 
   BoardResult solve(const RouteOptions& options) const override {

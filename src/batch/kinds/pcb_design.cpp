@@ -18,6 +18,8 @@ class PcbDesign final : public Design {
   BoardKind kind() const override { return BoardKind::pcb; }
 
   std::uint64_t solving_memory(int /*threads*/) const override { return routing_memory(pcb_); }
+  std::uint64_t least_solving_memory() const override { return solving_memory(1); }
+  std::uint64_t least_writing_memory(PathStyle /*style*/) const override { return 0; }
   std::uint64_t writing_memory(const BoardResult& /*result*/, PathStyle /*style*/) const override {
     return 0;
   }

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "batch/kinds/load.hpp"
-#include "batch/run/workers.hpp"
+#include "batch/run/solve_within.hpp"
 #include "batch/store/board_files.hpp"
 #include "batch/store/stored_run.hpp"
 #include "judge/verdict.hpp"
@@ -106,16 +106,9 @@ class BoardTask {
   }
 
   void route(const Design& design, MemoryGate::Claim& claim) {
-    // Each thread needs a workspace, so a board that is too large for all of them may still fit with fewer.
-    int threads = thread_count();
-    while (threads > 1 && design.solving_memory(threads) > claim.limit()) threads /= 2;
-    claim.set(design.solving_memory(threads));
-
     BoardResult& result = board_.result;
-    with_fewer_threads(threads,
-                       [&] { result = design.solve(run_.options.route_options(&run_.interrupted)); });
-    if (result.error) throw InputError(*result.error);
-    claim.set(design.writing_memory(result, run_.options.path_style()));
+    result =
+        solve_within(claim, design, run_.options.route_options(&run_.interrupted), run_.options.path_style());
     if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
     give_verdict(design);
     store_wire_hashes(result.routing);

@@ -1,6 +1,8 @@
 #include "batch/run/machine.hpp"
 
+#include <malloc.h>
 #include <oneapi/tbb/info.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -121,6 +123,23 @@ CgroupLimits read_cgroup_limits(const fs::path& system) {
     }
   }
   return limits;
+}
+
+std::uint64_t memory_in_use() {
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files;
+  return (resident - of_files) * ::sysconf(_SC_PAGESIZE);
+}
+
+ThriftyMemory::ThriftyMemory() : had_huge_pages_(::prctl(PR_GET_THP_DISABLE, 0UL, 0UL, 0UL, 0UL) == 0) {
+  ::malloc_trim(0);
+  if (had_huge_pages_) ::prctl(PR_SET_THP_DISABLE, 1UL, 0UL, 0UL, 0UL);
+}
+
+ThriftyMemory::~ThriftyMemory() {
+  if (had_huge_pages_) ::prctl(PR_SET_THP_DISABLE, 0UL, 0UL, 0UL, 0UL);
 }
 
 int possible_jobs() {

@@ -18,6 +18,22 @@ int default_jobs();
 // Most of what the machine, the cgroup and `ulimit` allow.
 std::uint64_t default_memory_limit();
 
+// The bytes of this process that are in memory and belong to no file.
+std::uint64_t memory_in_use();
+
+// While it lives, the process takes memory in small pages, and starts with none that it has freed. That is
+// slower, but a wire down a large board then uses a tenth as much.
+class ThriftyMemory {
+ public:
+  ThriftyMemory();
+  ThriftyMemory(const ThriftyMemory&) = delete;
+  ThriftyMemory& operator=(const ThriftyMemory&) = delete;
+  ~ThriftyMemory();
+
+ private:
+  bool had_huge_pages_;
+};
+
 // The tightest limits on this process's cgroups and those above them, in version 1 or 2.
 struct CgroupLimits {
   std::optional<double> processors;

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "batch/run/machine.hpp"
+
 namespace wb {
 namespace {
 
@@ -12,6 +14,8 @@ struct NoRoomYet {
 };
 
 }  // namespace
+
+MemoryGate::MemoryGate(std::uint64_t limit) : limit_(limit), in_use_before_(memory_in_use()) {}
 
 MemoryGate::Claim::Claim(MemoryGate& gate, std::uint64_t bytes) : gate_(gate), held_(bytes) {
   std::unique_lock lock(gate.mutex_);
@@ -29,10 +33,7 @@ MemoryGate::Claim::~Claim() {
 }
 
 void MemoryGate::Claim::set(std::uint64_t bytes) {
-  if (bytes > gate_.limit_) {
-    throw InputError(fmt::format("the board needs {} of memory or more, and the limit is {} (--memory-limit)",
-                                 size_text(bytes), size_text(gate_.limit_)));
-  }
+  if (bytes > gate_.limit_) throw InputError(shortage_text(bytes, gate_.limit_));
   needed_ = bytes;
   if (bytes <= held_) return;
   const std::lock_guard lock(gate_.mutex_);
@@ -57,6 +58,11 @@ std::optional<Problem> MemoryGate::attempt(const std::function<void(Claim&)>& wo
       return Problem{fmt::format("internal error: {}", error.what())};
     }
   }
+}
+
+std::string shortage_text(std::uint64_t bytes, std::uint64_t limit) {
+  return fmt::format("the board needs {} of memory or more, and the limit is {} (--memory-limit)",
+                     size_text(bytes), size_text(limit));
 }
 
 std::string size_text(std::uint64_t bytes) {

@@ -26,6 +26,8 @@ class MemoryGate {
     void set(std::uint64_t bytes);
 
     std::uint64_t limit() const { return gate_.limit_; }
+    // The limit, and what the process had in use before any board.
+    std::uint64_t process_limit() const { return gate_.limit_ + gate_.in_use_before_; }
 
    private:
     friend class MemoryGate;
@@ -36,7 +38,7 @@ class MemoryGate {
     std::uint64_t needed_ = 0;
   };
 
-  explicit MemoryGate(std::uint64_t limit) : limit_(limit) {}
+  explicit MemoryGate(std::uint64_t limit);
 
   // Calls `work`. Where its claim cannot grow now, `work` is unwound and called again once there is room.
   // Nobody waits while holding memory, so there is no deadlock. `work` must catch only std::exception.
@@ -45,6 +47,7 @@ class MemoryGate {
 
  private:
   const std::uint64_t limit_;
+  const std::uint64_t in_use_before_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::uint64_t held_ = 0;
@@ -52,6 +55,9 @@ class MemoryGate {
   std::uint64_t arrived_ = 0;
   std::uint64_t admitted_ = 0;
 };
+
+// The error of a board that needs more than the limit.
+std::string shortage_text(std::uint64_t bytes, std::uint64_t limit);
 
 // "1.5 GiB"
 std::string size_text(std::uint64_t bytes);

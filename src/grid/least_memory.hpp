@@ -1,0 +1,16 @@
+// What a grid board is sure to need, so that one that cannot fit is refused before the work.
+#pragma once
+
+#include <cstdint>
+
+#include "model/board.hpp"
+
+namespace wb {
+
+// The bytes that routing takes beyond the board, on one thread, if no search has to look far for its way.
+std::uint64_t least_routing_memory(const Board& board);
+
+// No wire that joins the net's pins is shorter.
+std::int64_t least_length(const Net& net);
+
+}  // namespace wb
