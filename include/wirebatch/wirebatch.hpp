@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,18 @@ struct Result {
   std::vector<Wire> wires;         // In the order in which the nets were added.
 };
 
+enum class Optimal {
+  unproved,
+  connections,  // No layout makes more connections. Said only if some are missing.
+  cost,         // No layout makes more, and none with as many costs less.
+};
+
+struct ProvedResult : Result {
+  Optimal optimal = Optimal::unproved;
+  std::vector<std::string> conflict;       // Nets that are proved not to fit together, if any.
+  std::optional<std::int64_t> cost_bound;  // No layout with every connection costs less.
+};
+
 // A bad argument throws std::invalid_argument and leaves the board as it was.
 class Board {
  public:
@@ -79,10 +92,15 @@ class Board {
   void add_net(const std::string& name, const std::vector<Position>& pins);
   // From 0 to 1,000,000. A step costs 1; until this is called, a via costs 10 and a bend 0.
   void set_costs(std::int64_t via, std::int64_t bend);
+  // A wire pays `extra` for each cell that it uses in the rectangle, which is given as to `block`. Where
+  // regions overlap they add up, to at most 1,000,000.
+  void add_cost_region(Position from, Position to, std::int64_t extra);
 
   // The same board and options always give the same result. Several threads may route one board at once.
   // The wires have passed the independent check; if they should ever fail it, this throws std::logic_error.
   Result route(const Options& options = {}) const;
+  // The same wires, with what is proved about them.
+  ProvedResult route_with_proofs(const Options& options = {}) const;
 
  private:
   struct Storage;

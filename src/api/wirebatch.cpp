@@ -11,6 +11,7 @@
 #include "check/grid_check.hpp"
 #include "grid/route_board.hpp"
 #include "model/limits.hpp"
+#include "model/rectangles.hpp"
 #include "model/version.hpp"
 
 namespace wirebatch {
@@ -31,6 +32,24 @@ wb::Position on_board(const wb::Board& board, const Position& position) {
   require(layer >= every_layer && layer <= board.layer_count(),
           "there is no layer {}; the board has layers 1 to {}", layer, board.layer_count());
   return {row - 1, col - 1, layer == every_layer ? wb::every_layer : layer - 1};
+}
+
+wb::Rectangle rectangle_on(const wb::Board& board, const Position& from, const Position& to) {
+  const wb::Position first = on_board(board, from);
+  const wb::Position second = on_board(board, to);
+  require(from.layer == to.layer, "a rectangle's corners name different layers");
+  const auto [top, bottom] = std::minmax(first.row, second.row);
+  const auto [left, right] = std::minmax(first.col, second.col);
+  return {top, left, bottom, right, first.layer};
+}
+
+void require_cost(std::int64_t cost) {
+  require(cost >= 0 && cost <= wb::limits::cost, "a cost is from 0 to {}, not {}", wb::limits::cost, cost);
+}
+
+Optimal optimal_from(wb::Optimal optimal) {
+  if (optimal == wb::Optimal::cost) return Optimal::cost;
+  return optimal == wb::Optimal::connections ? Optimal::connections : Optimal::unproved;
 }
 
 Figures figures_from(const wb::Figures& figures) {
@@ -100,17 +119,7 @@ Board::~Board() = default;
 void Board::block(Position cell) { block(cell, cell); }
 
 void Board::block(Position from, Position to) {
-  wb::Board& board = storage_->board;
-  const wb::Position first = on_board(board, from);
-  const wb::Position second = on_board(board, to);
-  require(from.layer == to.layer, "a rectangle's corners name different layers");
-  const auto [top, bottom] = std::minmax(first.row, second.row);
-  const auto [left, right] = std::minmax(first.col, second.col);
-  for (int layer = wb::Board::first_layer(first.layer); layer <= board.last_layer(first.layer); ++layer) {
-    for (int row = top; row <= bottom; ++row) {
-      for (int col = left; col <= right; ++col) board.layers[layer].blocked.set(row, col);
-    }
-  }
+  wb::block_rectangles({rectangle_on(storage_->board, from, to)}, storage_->board);
 }
 
 void Board::add_net(const std::string& name, const std::vector<Position>& pins) {
@@ -127,21 +136,43 @@ void Board::add_net(const std::string& name, const std::vector<Position>& pins) 
 }
 
 void Board::set_costs(std::int64_t via, std::int64_t bend) {
-  for (const std::int64_t cost : {via, bend}) {
-    require(cost >= 0 && cost <= wb::limits::cost, "a cost is from 0 to {}, not {}", wb::limits::cost, cost);
-  }
+  require_cost(via);
+  require_cost(bend);
   storage_->board.costs.via = via;
   storage_->board.costs.bend = bend;
 }
 
-Result Board::route(const Options& options) const {
+void Board::add_cost_region(Position from, Position to, std::int64_t extra) {
+  wb::Board& board = storage_->board;
+  const wb::Rectangle area = rectangle_on(board, from, to);
+  require_cost(extra);
+  std::vector<wb::CostRegion> overlapping{{area, extra}};
+  for (const wb::CostRegion& region : board.costs.regions) {
+    const wb::Rectangle& other = region.area;
+    if (other.top <= area.bottom && area.top <= other.bottom && other.left <= area.right &&
+        area.left <= other.right)
+      overlapping.push_back(region);
+  }
+  if (const auto cell = wb::cell_with_extra_over(overlapping, wb::limits::cost)) {
+    throw std::invalid_argument(fmt::format("the regions over {} would add up to more than {}",
+                                            position_text(*cell, board.layer_count()), wb::limits::cost));
+  }
+  board.costs.regions.push_back({area, extra});
+}
+
+Result Board::route(const Options& options) const { return route_with_proofs(options); }
+
+ProvedResult Board::route_with_proofs(const Options& options) const {
   require(options.effort >= 0 && options.effort <= most_effort, "effort is from 0 to {}, not {}", most_effort,
           options.effort);
   const wb::Routing routing = route_board(storage_->board, {.effort = options.effort, .seed = options.seed});
   if (const std::vector<wb::Fault> faults = check_grid(storage_->board, routing); !faults.empty()) {
     throw std::logic_error("the router's wires failed the check: " + faults.front().message);
   }
-  Result result;
+  ProvedResult result;
+  result.optimal = optimal_from(routing.optimal);
+  result.conflict = routing.conflict;
+  result.cost_bound = routing.cost_bound;
   wb::Figures total;
   for (const wb::NetResult& net : routing.nets) {
     result.status = std::max(result.status, result.wires.emplace_back(wire_from(net)).status);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "check/wire_trace.hpp"
@@ -198,6 +199,20 @@ std::optional<std::string> bound_fault(const Routing& routing) {
   return fmt::format("cost_bound is given as {}, but this routing costs {}", *routing.cost_bound, cost);
 }
 
+// Proofs are not repeated, but the wires may refute one.
+std::optional<std::string> proof_fault(const Routing& routing) {
+  if (routing.conflict.empty()) return std::nullopt;
+  std::set<std::string_view> unknown(routing.conflict.begin(), routing.conflict.end());
+  bool all_routed = true;
+  for (const NetResult& net : routing.nets) {
+    if (unknown.erase(net.name) > 0 && net.status != Status::routed) all_routed = false;
+  }
+  if (!unknown.empty())
+    return fmt::format("conflict names '{}', which is not a net of the board", printable(*unknown.begin()));
+  if (all_routed) return "the nets of the conflict are all routed";
+  return std::nullopt;
+}
+
 // All but shorts, which depend on the other nets.
 Messages check_net(const Board& board, const Net& net, const NetResult& result, WireTracer& tracer) {
   Messages faults;
@@ -247,6 +262,7 @@ std::vector<Fault> check_grid(const Board& board, const Routing& routing) {
   }
   if (!faults.empty()) return faults;
   if (auto fault = bound_fault(routing)) faults.push_back({std::nullopt, std::move(*fault)});
+  if (auto fault = proof_fault(routing)) faults.push_back({std::nullopt, std::move(*fault)});
   return faults;
 }
 

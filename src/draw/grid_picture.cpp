@@ -50,7 +50,8 @@ std::vector<Path> GridScene::paths_of(int net) const {
 Picture picture_of(const Board& board, const BoardResult& result, std::size_t max_bytes) {
   Picture picture;
   for (const Net& net : board.nets) picture.nets.push_back(net.name);
-  const GridScene scene = lay_out(board, results_by_name(picture.nets, result));
+  GridScene scene = lay_out(board, results_by_name(picture.nets, result));
+  scene.conflict = {result.routing.conflict.begin(), result.routing.conflict.end()};
   picture.width =
       std::ceil(scene.corner.x + board.cols * scene.cell + std::max(margin, number_width(board.cols) / 2));
   picture.height = std::ceil(scene.corner.y + board.rows * scene.cell + margin);

@@ -37,6 +37,7 @@ class PinPainter {
     const Net& source = scene_.board.nets[net];
     std::string markup = fmt::format(R"(<g data-net="{}">{})", net, tooltip(source.name));
     if (scene_.failed(net)) markup += draw_failure(source, *scene_.results[net]);
+    if (scene_.conflict.contains(source.name)) markup += draw_conflict(source);
     for (const Position& pin : first_marks(source.pins)) markup += draw_pin(net, pin);
     for (const Position& pin : first_marks(source.pins))
       markup += labels_.place(source.name, scene_.centre(pin), scene_.pin_radius);
@@ -48,6 +49,7 @@ class PinPainter {
     if (drew_open_) legend.push_back(open_key());
     if (drew_clear_) legend.push_back({"cell to clear", stroked(crossed_square({10, 6}, 5.5), 1.3)});
     if (drew_contested_) legend.push_back({"contested cell", stroked(square({10, 6}, 5.5), 1.3)});
+    if (drew_conflict_) legend.push_back({"nets that cannot all fit", stroked(ring({10, 6}, 5), 1.3)});
   }
 
  private:
@@ -67,6 +69,11 @@ class PinPainter {
     return square(centre, half) + fmt::format("l{0} {0}m0-{0}l-{0} {0}", rounded(2 * half));
   }
 
+  static std::string ring(Pixel centre, double radius) {
+    return fmt::format("M{0} {1}a{2} {2} 0 0 0 {3} 0a{2} {2} 0 0 0-{3} 0", rounded(centre.x - radius),
+                       rounded(centre.y), rounded(radius), rounded(2 * radius));
+  }
+
   static std::string stroked(const std::string& data, double width, const std::string& attributes = "") {
     if (data.empty()) return "";
     return fmt::format(R"(<path fill="none" stroke="{}" stroke-width="{}"{} d="{}"/>)",
@@ -84,6 +91,14 @@ class PinPainter {
     drew_through_pin_ = scene_.board.layer_count() > 1;
     return fmt::format(R"(<circle cx="{}" cy="{}" r="{}" fill="{}" stroke="none"/>)", rounded(centre.x),
                        rounded(centre.y), rounded(scene_.pin_radius), colour);
+  }
+
+  std::string draw_conflict(const Net& net) {
+    std::string rings;
+    for (const Position& pin : first_marks(net.pins))
+      rings += ring(scene_.centre(pin), 1.55 * scene_.pin_radius);
+    drew_conflict_ = true;
+    return stroked(rings, std::clamp(scene_.pin_radius / 4, 0.5, 2.5));
   }
 
   std::string draw_failure(const Net& net, const NetResult& result) {
@@ -116,6 +131,7 @@ class PinPainter {
   bool drew_open_ = false;
   bool drew_clear_ = false;
   bool drew_contested_ = false;
+  bool drew_conflict_ = false;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct GridScene {
   const Board& board;
   std::vector<const NetResult*> results;  // For each of the board's nets; null where it has none.
   std::vector<int> order;                 // Failed nets first: they are the last to lose detail.
+  std::set<std::string> conflict;
 
   // In pixels. On a large board with few nets, wires and pins are wider than a cell.
   Pixel corner;

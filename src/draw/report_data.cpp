@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "draw/wording.hpp"
 #include "model/text.hpp"
 #include "model/version.hpp"
 
@@ -204,6 +205,7 @@ std::vector<Message> messages_of(const BoardSummary& board, const BoardPage& pag
       messages.push_back({direction_of(change), change.message, change.net});
   }
   if (page.result) {
+    add_notes(proof_lines(*page.result));
     add_notes(page.result->warnings, "warning: ");
     add_notes(page.result->input_violations, "before routing: ");
   }

@@ -60,6 +60,12 @@ std::string totals(const BoardResult& result) {
   return fmt::format("{}: {}\n", printable(result.id), outcome_text(result));
 }
 
+std::string list_proofs(const BoardResult& result) {
+  std::string text;
+  for (const std::string& line : proof_lines(result)) text += line + '\n';
+  return text;
+}
+
 }  // namespace
 }  // namespace wb::draw
 
@@ -73,13 +79,14 @@ std::string list_nets(const Board& board, const BoardResult& result, const Termi
       text += draw::styled(terminal, draw::net_style(index), std::string{draw::net_letter(index), ' '});
     text += draw::describe_net(net, result, terminal) + draw::list_paths(net, result.layers, terminal);
   }
-  return text;
+  return text + draw::list_proofs(result);
 }
 
 std::string list_briefly(const BoardResult& result, const Terminal& terminal) {
   const std::vector<NetResult>& nets = result.routing.nets;
   if (nets.size() == 1 && result.figures().length <= draw::longest_listed_path)
-    return draw::describe_net(nets[0], result, terminal) + draw::list_paths(nets[0], result.layers, terminal);
+    return draw::describe_net(nets[0], result, terminal) +
+           draw::list_paths(nets[0], result.layers, terminal) + draw::list_proofs(result);
   std::string text = draw::totals(result);
   std::size_t failures = 0;
   for (const NetResult& net : nets) {
@@ -88,7 +95,7 @@ std::string list_briefly(const BoardResult& result, const Terminal& terminal) {
   }
   if (failures > draw::failures_listed)
     text += "and " + counted(failures - draw::failures_listed, "more failed net") + '\n';
-  return text;
+  return text + draw::list_proofs(result);
 }
 
 }  // namespace wb

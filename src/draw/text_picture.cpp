@@ -23,19 +23,20 @@ constexpr std::array<std::string_view, 16> wire_glyphs = {"·", "╵", "╷", "�
                                                           "╶", "└", "┌", "├", "─", "┴", "┬", "┼"};
 
 // In the order of the key.
-enum class Mark { obstacle, via_down, via_up, via_both, clear, contested, none };
+enum class Mark { obstacle, via_down, via_up, via_both, clear, contested, conflict, none };
 
 struct MarkText {
   std::string_view glyph;
   std::string_view meaning;
 };
 
-constexpr std::array<MarkText, 6> mark_texts = {{{"▒", "obstacle"},
+constexpr std::array<MarkText, 7> mark_texts = {{{"▒", "obstacle"},
                                                  {"▼", "via down"},
                                                  {"▲", "via up"},
                                                  {"◆", "via up and down"},
                                                  {"×", "cell to clear"},
-                                                 {"!", "contested cell"}}};
+                                                 {"!", "contested cell"},
+                                                 {"*", "pin of a net in the conflict"}}};
 
 struct Cell {
   std::uint8_t arms = 0;
@@ -65,6 +66,11 @@ class Sheet {
       : board_(board), cells_(board.cell_count()) {
     for (const int net : nets) add_wire(net, result.routing.nets[net]);
     for (const int net : nets) add_pins(net);
+    for (const int net : nets) {
+      if (std::ranges::count(result.routing.conflict, board.nets[net].name) == 0) continue;
+      for (const Position& pin : board.nets[net].pins)
+        each_layer(pin, [](Cell& at) { at.failure = Mark::conflict; });
+    }
     for (const int net : nets) {
       const Diagnosis& diagnosis = result.routing.nets[net].diagnosis;
       for (const Position& cell : diagnosis.contested)

@@ -32,4 +32,18 @@ std::string outcome_text(const BoardResult& result) {
                      counted(nets.size(), "net"), figures_text(result.figures(), result.kind));
 }
 
+std::vector<std::string> proof_lines(const BoardResult& result) {
+  const Routing& routing = result.routing;
+  std::vector<std::string> lines;
+  if (!routing.conflict.empty()) lines.push_back("proved: " + conflict_text(routing.conflict));
+  if (routing.optimal == Optimal::unproved || result.figures().connections <= 1) return lines;
+  if (result.status() == Status::routed) {
+    lines.emplace_back("proved: no layout costs less");
+  } else {
+    lines.push_back(fmt::format("proved: no layout makes more connections{}",
+                                routing.optimal == Optimal::cost ? ", or as many at less cost" : ""));
+  }
+  return lines;
+}
+
 }  // namespace wb::draw

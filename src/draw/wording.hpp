@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "model/board.hpp"
 #include "model/result.hpp"
@@ -19,5 +20,8 @@ std::string figures_text(const Figures& figures, BoardKind kind);
 
 // "3 of 4 nets routed", then the figures.
 std::string outcome_text(const BoardResult& result);
+
+// A line for each thing that is proved. That one wire between two pins is a cheapest goes without saying.
+std::vector<std::string> proof_lines(const BoardResult& result);
 
 }  // namespace wb::draw

@@ -1,6 +1,8 @@
 #include "grid/grid_result.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 namespace wb {
 namespace {
@@ -25,6 +27,35 @@ Path path_of(const GridFabric& fabric, const Branch& branch, const Position& fir
 }
 
 }  // namespace
+
+Cost total_bound(std::span<const BareBoardOutcome> outcomes) {
+  Cost bound = 0;
+  for (const BareBoardOutcome& outcome : outcomes) bound += outcome.bound;
+  return bound;
+}
+
+void set_bounds(Routing& routing, std::span<const BareBoardOutcome> outcomes, std::int64_t least_open) {
+  if (routing.stopped != Reason::none) return;
+  if (std::ranges::count(routing.nets, Status::unreachable, &NetResult::status) == 0)
+    routing.cost_bound = total_bound(outcomes) / step_cost;
+  Figures total;
+  std::vector<Cost> bounds;
+  for (std::size_t net = 0; net < outcomes.size(); ++net) {
+    total += routing.nets[net].figures;
+    total.connections -= outcomes[net].open;
+    bounds.push_back(outcomes[net].bound);
+  }
+  if (total.connections - total.connected > least_open) return;
+  // A net that misses a connection might cost nothing, and any other costs at least its bound.
+  std::ranges::sort(bounds, std::greater<>());
+  const Cost least =
+      std::accumulate(bounds.begin() + std::min(least_open, std::ssize(bounds)), bounds.end(), Cost{0});
+  const bool is_complete =
+      std::ranges::count(routing.nets, Status::routed, &NetResult::status) == std::ssize(bounds);
+  routing.optimal = total.cost * step_cost == least ? Optimal::cost
+                    : is_complete                   ? Optimal::unproved
+                                                    : Optimal::connections;
+}
 
 NetResult grid_net_result(const GridFabric& fabric, int net, const BareBoardOutcome& outcome,
                           const Wire& wire, Reason stopped) {

@@ -12,8 +12,14 @@ namespace wb {
 struct BareBoardOutcome {
   std::int64_t terminals = 0;
   bool walled_off = false;
+  std::int64_t open = 0;  // The connections that cannot be made.
   Cost bound = 0;
 };
+
+Cost total_bound(std::span<const BareBoardOutcome> outcomes);
+
+// Sets `cost_bound` and `optimal`. `least_open` connections are proved to stay open for lack of room.
+void set_bounds(Routing& routing, std::span<const BareBoardOutcome> outcomes, std::int64_t least_open);
 
 // `wire` has the branches of all the net's jobs, and counts as open every join that they lack.
 NetResult grid_net_result(const GridFabric& fabric, int net, const BareBoardOutcome& outcome,

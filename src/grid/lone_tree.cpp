@@ -1,7 +1,11 @@
 #include "grid/lone_tree.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
+#include "grid/least_tree.hpp"
+#include "grid/tree_bounds.hpp"
 #include "model/random.hpp"
 #include "route/aims.hpp"
 
@@ -49,44 +53,6 @@ Wire best_of_three(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
   return score_of(star) < score_of(chain) ? star : chain;
 }
 
-Cost spanning_length(std::vector<Position> points) {
-  std::vector<Cost> nearest(points.size(), no_limit);
-  Cost total = 0;
-  while (points.size() > 1) {
-    const Position joined = points.back();
-    points.pop_back();
-    nearest.pop_back();
-    for (std::size_t index = 0; index < points.size(); ++index) {
-      nearest[index] = std::min(nearest[index], Cost{std::abs(points[index].row - joined.row)} +
-                                                    std::abs(points[index].col - joined.col));
-    }
-    const auto next = std::min_element(nearest.begin(), nearest.end());
-    total += *next;
-    std::swap(points[next - nearest.begin()], points.back());
-    std::swap(*next, nearest.back());
-  }
-  return total;
-}
-
-// No tree is shorter than half the way round its terminals, nor than two thirds of their rectilinear
-// spanning tree (Hwang). With no through pin it also needs a via for each layer that it spans.
-Cost geometric_bound(const GridFabric& fabric, const Job& job) {
-  constexpr std::size_t most_spanned = 1000;  // The spanning tree takes quadratic time.
-  Span around;
-  std::vector<Position> points;
-  bool has_through_pin = false;
-  for (const Terminal& terminal : job.terminals) {
-    points.push_back(fabric.position(terminal.front()));
-    around.add(points.back());
-    has_through_pin = has_through_pin || terminal.size() > 1;
-  }
-  points.resize(std::min(points.size(), most_spanned));
-  const Cost half_way_round = Cost{around.high.row - around.low.row} + (around.high.col - around.low.col);
-  const Cost length = std::max(half_way_round, (2 * spanning_length(points) + 2) / 3);
-  const Cost vias = has_through_pin ? 0 : around.high.layer - around.low.layer;
-  return (length + vias * fabric.board().costs.via) * step_cost;
-}
-
 void improve_tree(TreeBuilder& builder, const Job& job, LoneTree& tree, int attempts,
                   std::uint64_t work_limit, std::uint64_t seed) {
   Random random(seed);
@@ -109,8 +75,23 @@ void improve_tree(TreeBuilder& builder, const Job& job, LoneTree& tree, int atte
 
 }  // namespace
 
-LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& job, int attempts,
-                   const RouteOptions& options) {
+LoneTreeParams params_for_lone_nets(const Board& board, std::span<const int> nets,
+                                    const RouteOptions& options) {
+  constexpr std::uint64_t most_labels = 100'000'000;
+  LoneTreeParams params{.labels = std::min(most_labels, options.work(board.nets.size() == 1 ? 2e6 : 250e3)),
+                        .attempts = 4};
+  std::size_t pins = 0;
+  for (const int net : nets)
+    pins = std::max(pins, std::min(board.nets[net].pins.size(), most_terminals_of_least_tree));
+  if (pins <= (board.costs.bend == 0 ? 3 : 2)) return params;
+  const std::uint64_t threads = std::min<std::uint64_t>(nets.size(), tbb::this_task_arena::max_concurrency());
+  while (params.labels > 0 && !options.may_take(threads * least_tree_memory(board, pins, params.labels)))
+    params.labels /= 2;
+  return params;
+}
+
+LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& job,
+                   const LoneTreeParams& params, const RouteOptions& options) {
   LoneTree tree;
   const std::uint64_t start = builder.search().work();
   builder.connect(job, tree.wire, {.exact = job.terminals.size() <= 3});
@@ -125,8 +106,14 @@ LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
     }
   }
   const std::uint64_t first_tree = builder.search().work() - start;
-  const std::uint64_t budget = options.work(attempts * static_cast<double>(2 * first_tree + 40'000));
-  improve_tree(builder, job, tree, attempts, builder.search().work() + budget, options.seed + job.net);
+  if (tree.wire.open == 0 && job.terminals.size() <= most_terminals_of_least_tree) {
+    LeastTree least = least_tree(fabric, job, tree.wire.cost, params.labels, options.stop);
+    tree.bound = std::max(tree.bound, least.bound);
+    if (least.wire) builder.tidy(job, *least.wire);
+    if (least.wire && least.wire->cost < tree.wire.cost) tree.wire = std::move(*least.wire);
+  }
+  const std::uint64_t budget = options.work(params.attempts * static_cast<double>(2 * first_tree + 40'000));
+  improve_tree(builder, job, tree, params.attempts, builder.search().work() + budget, options.seed + job.net);
   return tree;
 }
 

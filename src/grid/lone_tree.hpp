@@ -1,6 +1,8 @@
 // The best tree for a net that has a grid board to itself, and a bound on what any tree must cost.
 #pragma once
 
+#include <span>
+
 #include "grid/grid_fabric.hpp"
 #include "route/options.hpp"
 #include "route/tree_builder.hpp"
@@ -12,9 +14,20 @@ struct LoneTree {
   Cost bound = 0;
 };
 
-// Optimal for two terminals, and for three where bends are free. Larger trees are grown `attempts` times
-// in different orders and improved, as far as the budget goes.
-LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& job, int attempts,
-                   const RouteOptions& options);
+struct LoneTreeParams {
+  std::uint64_t labels = 0;  // For the search for a least tree.
+  int attempts = 1;          // Where that fails, trees are grown in this many orders and improved.
+};
+
+// Every net of a board gets its turn before negotiation, so each gets little.
+inline constexpr LoneTreeParams params_for_competing_nets{.labels = 12'000};
+
+// Claims the memory for them too.
+LoneTreeParams params_for_lone_nets(const Board& board, std::span<const int> nets,
+                                    const RouteOptions& options);
+
+// The least for two terminals, for three where bends are free, and for up to eight if the labels suffice.
+LoneTree lone_tree(const GridFabric& fabric, TreeBuilder& builder, const Job& job,
+                   const LoneTreeParams& params, const RouteOptions& options);
 
 }  // namespace wb

@@ -65,6 +65,7 @@ void sum_up(Routing& routing) {
     if (net.status == Status::unrouted) routing.stopped = std::max(routing.stopped, net.reason);
   }
   if (complete) routing.cost_bound = cost;
+  if (routing.stopped == Reason::none) routing.optimal = Optimal::cost;
 }
 
 }  // namespace

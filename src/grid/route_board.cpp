@@ -14,6 +14,7 @@ void add_part(Routing& whole, Routing part, const std::vector<int>& nets) {
   for (std::size_t index = 0; index < nets.size(); ++index)
     whole.nets[nets[index]] = std::move(part.nets[index]);
   whole.stopped = std::max(whole.stopped, part.stopped);
+  whole.optimal = std::min(whole.optimal, part.optimal);
   if (whole.cost_bound && part.cost_bound) {
     *whole.cost_bound += *part.cost_bound;
   } else {
@@ -28,9 +29,13 @@ Routing route_independently(const Board& board, const RouteOptions& options) {
   for (int net = 0; net < std::ssize(board.nets); ++net) {
     (has_fast_path && board.nets[net].pins.size() == 2 ? plain : weighted).push_back(net);
   }
-  Routing routing{.nets = std::vector<NetResult>(board.nets.size()), .cost_bound = 0};
+  Routing routing{
+      .nets = std::vector<NetResult>(board.nets.size()), .cost_bound = 0, .optimal = Optimal::cost};
   if (!plain.empty()) add_part(routing, route_plain_nets(board, plain, options), plain);
   if (!weighted.empty()) add_part(routing, route_lone_nets(board, weighted, options), weighted);
+  // Every connection that can be made is, which is worth saying once a net is unreachable.
+  if (routing.stopped == Reason::none && !routing.cost_bound)
+    routing.optimal = std::max(routing.optimal, Optimal::connections);
   return routing;
 }
 

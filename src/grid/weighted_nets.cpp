@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "grid/exact/exact_stage.hpp"
 #include "grid/grid_jobs.hpp"
 #include "grid/grid_result.hpp"
 #include "grid/lone_tree.hpp"
@@ -24,14 +25,18 @@ class BareBoard {
   const GridFabric& fabric() const { return fabric_; }
 
   // Adds the net's jobs and their wires to `netlist`.
-  BareBoardOutcome route(int net, int attempts, TreeBuilder& builder, Netlist& netlist) const {
+  BareBoardOutcome route(int net, const LoneTreeParams& params, TreeBuilder& builder,
+                         Netlist& netlist) const {
     const Job whole = job_for_net(fabric_, net);
     const std::vector<Job> jobs = areas_ ? areas_->split(whole) : std::vector{whole};
-    BareBoardOutcome outcome{.terminals = std::ssize(whole.terminals), .walled_off = jobs.size() > 1};
+    BareBoardOutcome outcome{.terminals = std::ssize(whole.terminals),
+                             .walled_off = jobs.size() > 1,
+                             .open = std::ssize(jobs) - 1};
     for (const Job& job : jobs) {
       if (builder.search().stopped() != Reason::none) break;
-      LoneTree tree = lone_tree(fabric_, builder, job, attempts, options_);
+      LoneTree tree = lone_tree(fabric_, builder, job, params, options_);
       if (tree.wire.open > 0 && builder.search().stopped() == Reason::none) outcome.walled_off = true;
+      outcome.open += tree.wire.open;
       outcome.bound += tree.bound;
       netlist.add_pieces(job, std::move(tree.wire), builder);
     }
@@ -50,18 +55,6 @@ void add_job_wire(Wire& net_wire, const Job& job, const Wire& wire) {
   net_wire.branches.insert(net_wire.branches.end(), wire.branches.begin(), wire.branches.end());
   net_wire.open -= static_cast<int>(job.terminals.size()) - 1 - wire.open;
   net_wire.cost += wire.cost;
-}
-
-Cost total_bound(const std::vector<BareBoardOutcome>& outcomes) {
-  Cost bound = 0;
-  for (const BareBoardOutcome& outcome : outcomes) bound += outcome.bound;
-  return bound;
-}
-
-void set_cost_bound(Routing& routing, const std::vector<BareBoardOutcome>& outcomes) {
-  const bool all_reachable = std::ranges::count(routing.nets, Status::unreachable, &NetResult::status) == 0;
-  if (all_reachable && routing.stopped == Reason::none)
-    routing.cost_bound = total_bound(outcomes) / step_cost;
 }
 
 // Budgets grow with the length of the wires. Tolls grow with the cost of getting past another wire.
@@ -91,7 +84,7 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist, const R
 }  // namespace
 
 Routing route_lone_nets(const Board& board, std::span<const int> nets, const RouteOptions& options) {
-  constexpr int attempts = 4;
+  const LoneTreeParams params = params_for_lone_nets(board, nets, options);
   const BareBoard bare(board, options);
   Routing routing{.nets = std::vector<NetResult>(nets.size())};
   std::vector<BareBoardOutcome> outcomes(nets.size());
@@ -99,7 +92,7 @@ Routing route_lone_nets(const Board& board, std::span<const int> nets, const Rou
   const auto route_net = [&](std::size_t index) {
     TreeBuilder& builder = builders.local();
     Netlist netlist;
-    outcomes[index] = bare.route(nets[index], attempts, builder, netlist);
+    outcomes[index] = bare.route(nets[index], params, builder, netlist);
     Wire wire = no_wire(outcomes[index]);
     for (std::size_t job = 0; job < netlist.jobs.size(); ++job)
       add_job_wire(wire, netlist.jobs[job], netlist.alone[job]);
@@ -111,7 +104,7 @@ Routing route_lone_nets(const Board& board, std::span<const int> nets, const Rou
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, nets.size(), route_net); });
   for (TreeBuilder& builder : builders)
     routing.stopped = std::max(routing.stopped, builder.search().stopped());
-  set_cost_bound(routing, outcomes);
+  set_bounds(routing, outcomes, 0);
   return routing;
 }
 
@@ -123,7 +116,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
   std::vector<BareBoardOutcome> outcomes;
   std::vector<Wire> wires;
   for (int net = 0; net < net_count; ++net) {
-    outcomes.push_back(bare.route(net, 1, builder, netlist));
+    outcomes.push_back(bare.route(net, params_for_competing_nets, builder, netlist));
     wires.push_back(no_wire(outcomes.back()));
   }
 
@@ -131,19 +124,29 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
   params.cost_bound = total_bound(outcomes);
   Layout layout(bare.fabric(), std::move(netlist.jobs), std::move(netlist.alone));
   Router router(layout, builder, options);
+  ExactStage exact(bare.fabric(), router);
   route_netlist(router, params);
+  const Score negotiated = layout.score();
+  exact.help(false);
+  exact.help(true);
+  if (layout.score() < negotiated) {
+    Random random(options.seed);
+    params.recovery.work_limit = router.work() + params.recovery_work;
+    recover_cost(router, params.recovery, random);
+  }
   const std::vector<Obstruction> obstructions =
       find_obstructions(router, net_count, params.connecting_work / 4);
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
-  Routing routing{.stopped = router.stopped()};
+  Routing routing{.stopped = std::max(router.stopped(), exact.stopped())};
   for (int net = 0; net < net_count; ++net) {
     NetResult& result = routing.nets.emplace_back(
         grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));
     if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), net, obstructions[net], result);
   }
-  set_cost_bound(routing, outcomes);
+  exact.explain(routing);
+  set_bounds(routing, outcomes, exact.least_open());
   return routing;
 }
 

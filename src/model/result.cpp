@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/text.hpp"
+
 namespace wb {
 
 Figures& Figures::operator+=(const Figures& other) {
@@ -14,6 +16,19 @@ Figures& Figures::operator+=(const Figures& other) {
   connections += other.connections;
   connected += other.connected;
   return *this;
+}
+
+std::string_view name_of(Optimal optimal) {
+  return optimal == Optimal::cost ? "cost" : optimal == Optimal::connections ? "connections" : "";
+}
+
+std::string conflict_text(const std::vector<std::string>& conflict) {
+  constexpr std::size_t most_named = 20;
+  std::string text = "these nets cannot all fit:";
+  for (std::size_t index = 0; index < std::min(conflict.size(), most_named); ++index)
+    text += (index == 0 ? " " : ", ") + printable(conflict[index]);
+  if (conflict.size() > most_named) text += fmt::format(" and {} more", conflict.size() - most_named);
+  return text;
 }
 
 Status BoardResult::status() const {

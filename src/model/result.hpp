@@ -58,11 +58,21 @@ struct NetResult {
   std::int64_t narrowed = 0;  // On a PCB: micrometres of new track that are under the net's usual width.
 };
 
+// What is proved about a layout: that none makes more connections, and then that none of those costs less.
+enum class Optimal { unproved, connections, cost };
+
+std::string_view name_of(Optimal optimal);
+
+// "these nets cannot all fit: a, b, c", on one line, and cut short if they are many.
+std::string conflict_text(const std::vector<std::string>& conflict);
+
 // What a router returns: a result for each of the board's nets, in order.
 struct Routing {
   std::vector<NetResult> nets;
   std::optional<std::int64_t> cost_bound;
   Reason stopped = Reason::none;  // `time_limit` or `interrupted` if cut short, even with every net routed.
+  Optimal optimal = Optimal::unproved;  // Never `connections` if every net is routed.
+  std::vector<std::string> conflict;    // Nets that are proved not to fit together.
 };
 
 enum class FailureKind { error, expect, incomplete, regression, input };

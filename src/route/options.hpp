@@ -21,6 +21,11 @@ struct RouteOptions {
   std::uint64_t seed = 1;
   Stop stop;
   std::function<void(const BoardProgress&)> on_progress;  // Called by one thread at a time.
+  // Asks for bytes beyond the board's estimate, for a stage that few boards need. A later call replaces an
+  // earlier one. If the answer is no, the stage is left out. Called outside parallel loops, and may throw.
+  std::function<bool(std::uint64_t)> claim_memory;
+
+  bool may_take(std::uint64_t bytes) const { return !claim_memory || claim_memory(bytes); }
 
   void report(const BoardProgress& progress) const {
     if (on_progress) on_progress(progress);

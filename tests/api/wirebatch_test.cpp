@@ -58,3 +58,32 @@ TEST_CASE("the library refuses bad arguments and leaves the board as it was") {
   board.add_net("b", {{3, 1}, {3, 3}});
   CHECK(board.route().figures.cost == 4);
 }
+
+TEST_CASE("the library gives what is proved") {
+  Board board(3, 3);
+  board.add_net("a", {{1, 2}, {3, 2}});
+  CHECK(board.route_with_proofs().optimal == Optimal::cost);
+  board.add_net("b", {{2, 1}, {2, 3}});
+  const ProvedResult result = board.route_with_proofs();
+  CHECK(result.status == Status::unrouted);
+  CHECK(result.conflict == std::vector<std::string>{"a", "b"});
+  CHECK(result.optimal == Optimal::cost);
+  CHECK(result.cost_bound == 4);
+}
+
+TEST_CASE("the library's cost regions add up, within their limit") {
+  Board board(2, 3);
+  board.add_net("a", {{1, 1}, {1, 3}});
+  board.add_cost_region({1, 3}, {1, 1}, 1);
+  CHECK(board.route().figures.cost == 3);
+  CHECK_THROWS_WITH(board.add_cost_region({1, 2}, {2, 2}, 1'000'000),
+                    "the regions over [1, 2] would add up to more than 1000000");
+  CHECK_THROWS_AS(board.add_cost_region({1, 2}, {1, 2}, -1), std::invalid_argument);
+  CHECK(board.route().figures.cost == 3);
+  board.add_cost_region({1, 2, 1}, {1, 2, 1}, 2);
+  CHECK(board.route().figures.length == 4);
+}
+
+// Programs built against release 1 hold these by value.
+static_assert(sizeof(Options) == sizeof(double) + sizeof(std::uint64_t));
+static_assert(sizeof(Result) == alignof(Figures) + sizeof(Figures) + sizeof(std::vector<Wire>));

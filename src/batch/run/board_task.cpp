@@ -109,7 +109,7 @@ class BoardTask {
     BoardResult& result = board_.result;
     result =
         solve_within(claim, design, run_.options.route_options(&run_.interrupted), run_.options.path_style());
-    if (result.routing.stopped == Reason::none) result.digest = digest_of(design);
+    if (is_repeatable(result)) result.digest = digest_of(design);
     give_verdict(design);
     store_wire_hashes(result.routing);
     std::vector<SideFile> side_files = design.side_files(result);

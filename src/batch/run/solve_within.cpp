@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <new>
+#include <string_view>
 #include <thread>
 
 #include "batch/run/machine.hpp"
@@ -13,6 +14,9 @@
 
 namespace wb {
 namespace {
+
+constexpr std::string_view memory_warning =
+    "the exact methods were cut short for lack of memory; raise --memory-limit";
 
 // Raises a flag when the process has more than `most` bytes in use, or when `interrupted` is raised.
 class MemoryWatch {
@@ -80,24 +84,36 @@ void require_room_to_write(const MemoryGate::Claim& claim, std::uint64_t bytes, 
 
 }  // namespace
 
-BoardResult solve_within(MemoryGate::Claim& claim, const Design& design, const RouteOptions& options,
+BoardResult solve_within(MemoryGate::Claim& claim, const Design& design, RouteOptions options,
                          PathStyle style) {
   const int threads = threads_that_fit(design, claim.limit());
   const std::uint64_t most = design.solving_memory(threads);
   require_room_to_write(claim, design.least_writing_memory(style), style);
   if (most > claim.limit()) claim.set(design.least_solving_memory());
   claim.set(std::min(most, claim.limit()));
+  bool was_refused = false;
+  options.claim_memory = [&](std::uint64_t bytes) {
+    const bool fits = most + bytes <= claim.limit();
+    was_refused = was_refused || !fits;
+    if (fits) claim.set(most + bytes);
+    return fits;
+  };
 
   BoardResult result;
   with_fewer_threads(threads, [&] {
     result = most > claim.limit() ? solve_watched(claim, design, options, most) : design.solve(options);
   });
   if (result.error) throw InputError(*result.error);
+  if (was_refused && result.routing.optimal != Optimal::cost) result.warnings.emplace_back(memory_warning);
 
   const std::uint64_t writing = design.writing_memory(result, style);
   require_room_to_write(claim, writing, style);
   claim.set(writing);
   return result;
+}
+
+bool is_repeatable(const BoardResult& result) {
+  return result.routing.stopped == Reason::none && std::ranges::count(result.warnings, memory_warning) == 0;
 }
 
 }  // namespace wb

@@ -10,10 +10,10 @@
 #include "formats/board/net_count.hpp"
 #include "formats/board/nets.hpp"
 #include "formats/board/positions.hpp"
-#include "formats/board/rectangles.hpp"
 #include "formats/text/lines.hpp"
 #include "formats/text/numbers.hpp"
 #include "model/limits.hpp"
+#include "model/rectangles.hpp"
 #include "model/version.hpp"
 
 namespace wb {

@@ -7,8 +7,8 @@
 #include "formats/board/inline_picture.hpp"
 #include "formats/board/map_file.hpp"
 #include "formats/board/positions.hpp"
-#include "formats/board/rectangles.hpp"
 #include "model/limits.hpp"
+#include "model/rectangles.hpp"
 
 namespace wb {
 namespace {

@@ -231,6 +231,9 @@ void read_routed_board(const JsonField& root, ResultDocument& document, StoredRe
 
   Routing& routing = result.routing;
   if (const auto bound = root.find("cost_bound")) routing.cost_bound = bound->figure(cost_field, result.kind);
+  if (const auto optimal = root.find("optimal"))
+    routing.optimal = optimal->one_of({Optimal::connections, Optimal::cost});
+  routing.conflict = root.list("conflict", read_text);
   routing.stopped = read_reason(root, "stopped");
   const JsonField nets = root["nets"];
   routing.nets.reserve(nets.size());

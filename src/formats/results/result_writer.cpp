@@ -225,6 +225,12 @@ class ResultWriter {
     write_figures(json_, result_.figures(), result_.kind);
     const Routing& routing = result_.routing;
     if (routing.cost_bound) json_.key("cost_bound").raw(amount_text(*routing.cost_bound, result_.kind));
+    if (routing.optimal != Optimal::unproved) json_.key("optimal").text(name_of(routing.optimal));
+    if (!routing.conflict.empty()) {
+      json_.key("conflict").begin_list();
+      for (const std::string& name : routing.conflict) json_.text(name);
+      json_.end_list();
+    }
     if (routing.stopped != Reason::none) json_.key("stopped").text(name_of(routing.stopped));
     if (!result_.digest.empty()) json_.new_line().key("digest").text(result_.digest);
   }

@@ -1,5 +1,5 @@
 // A sweep down the rows, with a difference array over the columns at which some rectangle starts or ends.
-#include "formats/board/rectangles.hpp"
+#include "model/rectangles.hpp"
 
 #include <algorithm>
 #include <map>
