@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 #include "batch/review/report.hpp"
 #include "batch/run/workers.hpp"
@@ -84,6 +85,21 @@ void add_report(const Outcome& outcome) {
     print_warning("wirebatch", warning);
 }
 
+// A folder that is missing is no error: the first job of a CI pipeline has no earlier results.
+void check_keep_folder(const RunRequest& request) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (!request.keep || fs::is_directory(*request.keep, ignored)) return;
+  if (request.keep->empty() || fs::exists(*request.keep, ignored))
+    throw UsageError(fmt::format("--keep takes a folder of results, not '{}'", printable(*request.keep)));
+  const auto whole = [&](const fs::path& path) {
+    return fs::absolute(path / "", ignored).lexically_normal();
+  };
+  if (whole(*request.keep) != whole(request.out.path))
+    print_warning("wirebatch", fmt::format("--keep: there is no folder {}, so every board is routed afresh",
+                                           printable(*request.keep)));
+}
+
 int run(const Arguments& arguments) {
   BoardSearch search = search_from(arguments);
   search.shard = shard_from(arguments);
@@ -91,12 +107,14 @@ int run(const Arguments& arguments) {
   RunRequest request{.options = options_from(arguments),
                      .memory_limit = memory_limit_from(arguments),
                      .baseline = arguments.text("baseline"),
+                     .keep = arguments.text("keep"),
                      .resume = arguments.has("resume")};
   const EndingOptions ending = ending_from(arguments);
   const int jobs = jobs_from(arguments);
   if (arguments.has("list")) return list(find_boards(search));
   request.out = {arguments.required("out")};
   require_writable_ending(ending, request.out.path);
+  check_keep_folder(request);
 
   int code = exit_code::passed;
   with_jobs(jobs, [&] {
@@ -116,6 +134,7 @@ Command run_command() {
       {"list", "", "print the boards' ids and route nothing"},
       {"shard", "M/N", "route only part M of N; 'merge' joins the parts"},
       {"resume", "", "keep the results of boards that have not changed"},
+      {"keep", "DIR", "start from the wires in these results, and change as few as possible"},
   };
   const std::vector<Option> output = {
       {"paths", "STYLE", "cells (default), corners or none"},

@@ -41,9 +41,9 @@ Routing route_independently(const Board& board, const RouteOptions& options) {
 
 }  // namespace
 
-Routing route_board(const Board& board, const RouteOptions& options) {
-  Routing routing =
-      nets_compete(board) ? route_competing_nets(board, options) : route_independently(board, options);
+Routing route_board(const Board& board, const RouteOptions& options, const Routing* earlier) {
+  Routing routing = nets_compete(board) ? route_competing_nets(board, options, earlier)
+                                        : route_independently(board, options);
   explain_unreachable(board, routing, options.stop);
   return routing;
 }

@@ -7,7 +7,9 @@
 #include "grid/exact/exact_stage.hpp"
 #include "grid/grid_jobs.hpp"
 #include "grid/grid_result.hpp"
+#include "grid/kept_wires.hpp"
 #include "grid/lone_tree.hpp"
+#include "grid/tree_bounds.hpp"
 #include "route/netlist_router.hpp"
 
 namespace wb {
@@ -40,6 +42,24 @@ class BareBoard {
       outcome.bound += tree.bound;
       netlist.add_pieces(job, std::move(tree.wire), builder);
     }
+    return outcome;
+  }
+
+  // A whole wire shows that the net can be joined. A search would only give a better bound, which on a large
+  // board is not worth its time.
+  BareBoardOutcome keep_or_route(int net, const KeptWires& kept, TreeBuilder& builder,
+                                 Netlist& netlist) const {
+    constexpr std::uint64_t work_for_bounds = 200'000;
+    const Job job = job_for_net(fabric_, net);
+    Wire wire = kept.wire_for(job);
+    if (wire.open > 0) return route(net, params_for_competing_nets, builder, netlist);
+    builder.tidy(job, wire);
+    BareBoardOutcome outcome{.terminals = std::ssize(job.terminals),
+                             .bound = wire.branches.empty() ? 0 : geometric_bound(fabric_, job)};
+    if (outcome.bound < wire.cost && builder.search().work() < work_for_bounds)
+      outcome.bound = std::max(outcome.bound,
+                               lone_tree(fabric_, builder, job, params_for_competing_nets, options_).bound);
+    netlist.add_pieces(job, std::move(wire), builder);
     return outcome;
   }
 
@@ -108,15 +128,18 @@ Routing route_lone_nets(const Board& board, std::span<const int> nets, const Rou
   return routing;
 }
 
-Routing route_competing_nets(const Board& board, const RouteOptions& options) {
+Routing route_competing_nets(const Board& board, const RouteOptions& options, const Routing* earlier) {
   const int net_count = static_cast<int>(board.nets.size());
   const BareBoard bare(board, options);
   TreeBuilder builder(bare.fabric(), options.stop);
   Netlist netlist;
   std::vector<BareBoardOutcome> outcomes;
   std::vector<Wire> wires;
+  std::optional<KeptWires> kept;
+  if (earlier != nullptr) kept.emplace(bare.fabric(), *earlier);
   for (int net = 0; net < net_count; ++net) {
-    outcomes.push_back(bare.route(net, params_for_competing_nets, builder, netlist));
+    outcomes.push_back(kept ? bare.keep_or_route(net, *kept, builder, netlist)
+                            : bare.route(net, params_for_competing_nets, builder, netlist));
     wires.push_back(no_wire(outcomes.back()));
   }
 
@@ -125,7 +148,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
   Layout layout(bare.fabric(), std::move(netlist.jobs), std::move(netlist.alone));
   Router router(layout, builder, options);
   ExactStage exact(bare.fabric(), router);
-  route_netlist(router, params);
+  kept ? complete_netlist(router, params, kept->wires_for(layout)) : route_netlist(router, params);
   const Score negotiated = layout.score();
   exact.help(false);
   exact.help(true);
@@ -143,6 +166,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options) {
   for (int net = 0; net < net_count; ++net) {
     NetResult& result = routing.nets.emplace_back(
         grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));
+    if (kept) kept->restore_paths(net, wires[net], result);
     if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), net, obstructions[net], result);
   }
   exact.explain(routing);

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "grid/exact/exact_search.hpp"
+#include "grid/exact/sat.hpp"
 #include "grid/grid_jobs.hpp"
 #include "route/tree_builder.hpp"
 #include "support/boards.hpp"
@@ -244,4 +245,24 @@ TEST_CASE("a board that negotiation finishes asks for no memory, and a refusal l
   CHECK(refused.figures().connected == 1);
   CHECK(refused.routing.optimal == Optimal::unproved);
   CHECK(refused.routing.conflict.empty());
+}
+
+TEST_CASE("the solver stops at a deadline, and then proves nothing") {
+  // More pigeons than holes, which would take it years.
+  constexpr int holes = 16;
+  Sat sat(1);
+  std::vector<std::vector<Literal>> sitting(holes);
+  for (int pigeon = 0; pigeon <= holes; ++pigeon) {
+    std::vector<Literal> choices;
+    choices.reserve(holes);
+    for (std::vector<Literal>& hole : sitting) choices.push_back(hole.emplace_back(sat.fresh()));
+    sat.add(choices);
+  }
+  for (const std::vector<Literal>& hole : sitting) sat.require_exactly(1, hole, always);
+  Allowance endless(~std::uint64_t{0},
+                    {.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(20)});
+  CHECK(sat.solve({}, endless) == Answer::unknown);
+  Allowance small(little, {});
+  CHECK(sat.solve({}, small) == Answer::unknown);
+  CHECK(small.left() == 0);
 }

@@ -32,8 +32,13 @@ class Design {
   virtual std::uint64_t least_writing_memory(PathStyle style) const = 0;
 
   // Routes and checks. A routing that fails the check gives a result in error. The id, the digest and the
-  // verdict are the caller's to fill in.
-  virtual BoardResult solve(const RouteOptions& options) const = 0;
+  // verdict are the caller's to fill in. What is still legal of `earlier`, which may be null, is kept.
+  virtual BoardResult solve(const RouteOptions& options, const BoardResult* earlier) const = 0;
+
+  // False if the wires never depend on an earlier result.
+  virtual bool keeps_wires() const = 0;
+  // Throws InputError if the wires of this result, which is of this kind, are damaged or of another board.
+  virtual void require_own_wires(const BoardResult& earlier) const = 0;
 
   // `baseline` is null where there is none.
   virtual std::vector<Failure> failures(const BoardResult& result, const Baseline* baseline) const = 0;

@@ -90,8 +90,16 @@ class GridDesign final : public Design {
     return memory_of(board_) + text.bytes();
   }
 
-  BoardResult solve(const RouteOptions& options) const override {
-    Routing routing = route_board(board_, options);
+  bool keeps_wires() const override { return nets_compete(board_); }
+
+  void require_own_wires(const BoardResult& earlier) const override {
+    if (const auto why =
+            why_not_to_keep(board_, earlier.routing, {earlier.rows, earlier.cols, earlier.layers}))
+      throw InputError(*why);
+  }
+
+  BoardResult solve(const RouteOptions& options, const BoardResult* earlier) const override {
+    Routing routing = route_board(board_, options, earlier != nullptr ? &earlier->routing : nullptr);
     const std::vector<Fault> faults = check_grid(board_, routing);
     if (!faults.empty()) return {.error = failed_check(faults.front())};
     return {.kind = BoardKind::grid,

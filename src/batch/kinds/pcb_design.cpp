@@ -1,9 +1,13 @@
 #include "batch/kinds/pcb_design.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "batch/store/files.hpp"
 #include "check/copper_check.hpp"
 #include "draw/svg.hpp"
 #include "judge/verdict.hpp"
+#include "model/text.hpp"
 #include "pcb/route_pcb.hpp"
 
 namespace wb {
@@ -24,7 +28,20 @@ class PcbDesign final : public Design {
     return 0;
   }
 
-  BoardResult solve(const RouteOptions& options) const override {
+  bool keeps_wires() const override { return true; }
+
+  void require_own_wires(const BoardResult& earlier) const override {
+    if (earlier.layers != std::ssize(pcb_.layers))
+      throw InputError("it is of a board with " + counted(earlier.layers, "layer"));
+    std::set<std::string> names;
+    for (const auto& net : pcb_.nets) names.insert(valid_utf8(net.name));
+    const std::vector<NetResult>& nets = earlier.routing.nets;
+    if (!nets.empty() &&
+        std::ranges::none_of(nets, [&](const NetResult& net) { return names.contains(net.name); }))
+      throw InputError("none of its nets is on this board");
+  }
+
+  BoardResult solve(const RouteOptions& options, const BoardResult* /*earlier*/) const override {
     BoardResult result{.kind = BoardKind::pcb,
                        .layers = static_cast<int>(pcb_.layers.size()),
                        .warnings = warnings,

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "batch/kinds/load.hpp"
+#include "batch/run/earlier_result.hpp"
 #include "batch/run/solve_within.hpp"
 #include "batch/store/board_files.hpp"
 #include "batch/store/stored_run.hpp"
@@ -39,7 +40,14 @@ class BoardTask {
   FinishedBoard finish() && {
     const std::optional<Problem> problem = run_.memory.attempt([this](MemoryGate::Claim& claim) {
       const std::unique_ptr<Design> design = load(claim);
-      if (!run_.resume || !reuse(*design)) route(*design, claim);
+      if (run_.keep != nullptr && take_over(*run_.keep, *design, std::nullopt)) return;
+      const EarlierResult earlier =
+          run_.keep != nullptr ? read_earlier_result(*run_.keep, id_, *design, claim) : EarlierResult{};
+      const std::string digest = digest_of(*design) + (earlier.result ? '-' + earlier.digest : "");
+      if (!run_.resume || !take_over(run_.output.names(), *design, digest))
+        route(*design, earlier.result ? &*earlier.result : nullptr, digest, claim);
+      // It is about the run and not the board, so the stored result does not have it.
+      if (!earlier.warning.empty()) board_.result.warnings.push_back(earlier.warning);
     });
     if (problem) fail(*problem);
     if (!store()) {
@@ -72,14 +80,15 @@ class BoardTask {
   }
 
   // Those that this run would write. Nothing unless the folder has them all, as they were written.
-  std::optional<std::vector<SideFile>> stored_side_files(const BoardResult& result) const {
+  std::optional<std::vector<SideFile>> stored_side_files(const ResultFolder& folder,
+                                                         const BoardResult& result) const {
     std::vector<SideFile> files;
     bool has_picture = false;
     for (const ListedFile& listed : result.files) {
       const bool is_picture = side_file_name(id_, listed) == ResultFolder::picture_name(id_);
       has_picture = has_picture || is_picture;
       if (is_picture && !run_.options.svg) continue;
-      std::optional<SideFile> file = read_listed_file(run_.output.names(), id_, listed);
+      std::optional<SideFile> file = read_listed_file(folder, id_, listed);
       if (!file) return std::nullopt;
       files.push_back(std::move(*file));
     }
@@ -87,17 +96,23 @@ class BoardTask {
     return files;
   }
 
-  bool reuse(const Design& design) {
-    std::optional<ResultFile> stored = read_result_file(run_.output.names(), id_);
-    if (!stored || stored->result.digest != digest_of(design) || !matches_its_checksum(stored->json))
+  // Takes the folder's result as it is, if it has this digest. With none given, it need only be of the same
+  // board and options, whatever wires it was started from.
+  bool take_over(const ResultFolder& folder, const Design& design, const std::optional<std::string>& digest) {
+    std::optional<ResultFile> stored = read_result_file(folder, id_);
+    if (!stored) return false;
+    const std::string& its_digest = stored->result.digest;
+    if (!(digest ? its_digest == *digest : its_digest.starts_with(digest_of(design))) ||
+        !matches_its_checksum(stored->json))
       return false;
-    std::optional<std::vector<SideFile>> side_files = stored_side_files(stored->result);
+    std::optional<std::vector<SideFile>> side_files = stored_side_files(folder, stored->result);
     if (!side_files) return false;
 
     const std::vector<Failure> old_failures = std::move(stored->result.failures);
-    board_ = {std::move(stored->result), true};
+    const bool is_in_place = &folder == &run_.output.names();
+    board_ = {std::move(stored->result), run_.resume};
     give_verdict(design);
-    if (side_files->size() == board_.result.files.size() &&
+    if (is_in_place && side_files->size() == board_.result.files.size() &&
         std::ranges::equal(old_failures, board_.result.failures, is_same_failure))
       return true;
     board_.result.routing = read_result(stored->json).result.routing;
@@ -105,11 +120,12 @@ class BoardTask {
     return true;
   }
 
-  void route(const Design& design, MemoryGate::Claim& claim) {
+  void route(const Design& design, const BoardResult* earlier, const std::string& digest,
+             MemoryGate::Claim& claim) {
     BoardResult& result = board_.result;
-    result =
-        solve_within(claim, design, run_.options.route_options(&run_.interrupted), run_.options.path_style());
-    if (is_repeatable(result)) result.digest = digest_of(design);
+    result = solve_within(claim, design, run_.options.route_options(&run_.interrupted),
+                          run_.options.path_style(), earlier);
+    if (is_repeatable(result)) result.digest = digest;
     give_verdict(design);
     store_wire_hashes(result.routing);
     std::vector<SideFile> side_files = design.side_files(result);

@@ -18,6 +18,7 @@ struct RunContext {
   const RunOptions& options;
   const Baseline* baseline;  // Null if there is none.
   bool resume;
+  const ResultFolder* keep;  // Null if there is none. `output` itself if they are one folder.
   const OutputFolder& output;
   MemoryGate& memory;
   const std::atomic<bool>& interrupted;

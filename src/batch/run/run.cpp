@@ -30,6 +30,7 @@ RunRecord plan(const BoardSet& boards, const RunRequest& request) {
           .jobs = thread_count(),
           .memory_limit = request.memory_limit,
           .baseline = request.baseline,
+          .keep = request.keep,
           .root = std::filesystem::canonical(boards.root / "."),
           .selection = boards.selection,
           .set_digest = boards.digest,
@@ -102,9 +103,13 @@ Outcome run_boards(const BoardSet& boards, const RunRequest& request, RunState& 
   const std::optional<Baseline> baseline = load_baseline(boards, outcome.record);
   const OutputFolder output(request.out, outcome.record);
   MemoryGate memory(request.memory_limit);
+  const ResultFolder earlier{request.keep.value_or("")};
+  std::error_code ignored;
+  const ResultFolder* keep =
+      std::filesystem::equivalent(earlier.path, request.out.path, ignored) ? &output.names() : &earlier;
 
-  route_all({boards, request.options, baseline ? &*baseline : nullptr, request.resume, output, memory,
-             state.interrupted},
+  route_all({boards, request.options, baseline ? &*baseline : nullptr, request.resume,
+             request.keep ? keep : nullptr, output, memory, state.interrupted},
             state, outcome);
   if (baseline && outcome.record.finished) compare_with(*baseline, outcome);
 

@@ -16,6 +16,7 @@ struct RunRequest {
   RunOptions options;
   std::uint64_t memory_limit = 0;
   std::optional<std::string> baseline;
+  std::optional<std::string> keep;
   bool resume = false;
 };
 

@@ -58,7 +58,7 @@ int threads_that_fit(const Design& design, std::uint64_t limit) {
 }
 
 BoardResult solve_watched(const MemoryGate::Claim& claim, const Design& design, RouteOptions options,
-                          std::uint64_t most) {
+                          std::uint64_t most, const BoardResult* earlier) {
   const auto shortage = [&] {
     return InputError(
         fmt::format("routing the board ran out of memory: it may need up to {}, and the limit is {} "
@@ -68,7 +68,7 @@ BoardResult solve_watched(const MemoryGate::Claim& claim, const Design& design, 
   const MemoryWatch watch(claim.process_limit(), options.stop.interrupted);
   options.stop.interrupted = watch.flag();
   try {
-    BoardResult result = design.solve(options);
+    BoardResult result = design.solve(options, earlier);
     if (watch.was_exceeded()) throw shortage();
     return result;
   } catch (const std::bad_alloc&) {  // `ulimit -v` also counts the pages that are never used.
@@ -85,7 +85,7 @@ void require_room_to_write(const MemoryGate::Claim& claim, std::uint64_t bytes, 
 }  // namespace
 
 BoardResult solve_within(MemoryGate::Claim& claim, const Design& design, RouteOptions options,
-                         PathStyle style) {
+                         PathStyle style, const BoardResult* earlier) {
   const int threads = threads_that_fit(design, claim.limit());
   const std::uint64_t most = design.solving_memory(threads);
   require_room_to_write(claim, design.least_writing_memory(style), style);
@@ -101,7 +101,8 @@ BoardResult solve_within(MemoryGate::Claim& claim, const Design& design, RouteOp
 
   BoardResult result;
   with_fewer_threads(threads, [&] {
-    result = most > claim.limit() ? solve_watched(claim, design, options, most) : design.solve(options);
+    result = most > claim.limit() ? solve_watched(claim, design, options, most, earlier)
+                                  : design.solve(options, earlier);
   });
   if (result.error) throw InputError(*result.error);
   if (was_refused && result.routing.optimal != Optimal::cost) result.warnings.emplace_back(memory_warning);

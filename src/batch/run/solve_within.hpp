@@ -14,7 +14,7 @@ namespace wb {
 // Leaves the claim at what writing the result in this style takes. Throws InputError if the board does not
 // fit or the result is in error.
 BoardResult solve_within(MemoryGate::Claim& claim, const Design& design, RouteOptions options,
-                         PathStyle style);
+                         PathStyle style, const BoardResult* earlier = nullptr);
 
 // False if the clock, a signal or the memory limit had a say in it.
 bool is_repeatable(const BoardResult& result);

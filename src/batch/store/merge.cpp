@@ -50,6 +50,7 @@ void require_same_run(const Part& first, const Part& other) {
   require_same("their set of boards", "digest " + first.record.set_digest,
                "digest " + other.record.set_digest);
   require_same("--baseline", baseline_of(first), baseline_of(other));
+  require_same("--keep", first.record.keep ? "given" : "none", other.record.keep ? "given" : "none");
   const auto other_options = options_text(other.record.options);
   for (const auto& [key, value] : options_text(first.record.options)) {
     std::string option = "--" + key;

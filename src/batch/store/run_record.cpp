@@ -57,6 +57,7 @@ void fields(Is<RunRecord> auto& record, auto&& field) {
   field("options", record.options);
   field("baseline", record.baseline);
   field("baseline_digest", record.baseline_digest);
+  field("keep", record.keep);
   field("missing_boards", record.missing_boards);
   field("root", record.root);
   field("selection", record.selection);

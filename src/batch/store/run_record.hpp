@@ -39,7 +39,8 @@ struct RunRecord {
   std::uint64_t memory_limit = 0;
   std::optional<std::string> baseline;  // The folder, as it was given.
   std::string baseline_digest;
-  std::string root;  // Absolute.
+  std::optional<std::string> keep;  // The folder, as it was given.
+  std::string root;                 // Absolute.
   Selection selection;
   std::string set_digest;  // Of the ids in all shards.
 
