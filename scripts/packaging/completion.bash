@@ -14,6 +14,7 @@ _wirebatch() {
   else
     case $command$previous in
       run--paths) words="cells corners none" ;;
+      *--rip) words="none conflicts all" ;;
       run--fail-on) words="any error never" ;;
       run--format) words="table json markdown github" ;;
       diff--format) words="table json markdown" ;;

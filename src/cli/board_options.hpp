@@ -19,7 +19,11 @@ std::vector<Option> board_options();
 BoardSearch search_from(const Arguments& arguments);
 std::uint64_t memory_limit_from(const Arguments& arguments);
 
-// --effort, --seed, --time-limit and --edge-clearance.
+// --only-nets, --skip-nets, --rip, --via-cost, --stitch and --no-narrowing.
+std::vector<Option> steering_options();
+SteeringOptions steering_from(const Arguments& arguments);
+
+// --effort, --seed, --time-limit, --edge-clearance and the steering options.
 std::vector<Option> routing_options();
 RunOptions routing_options_from(const Arguments& arguments);
 

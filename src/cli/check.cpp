@@ -30,8 +30,10 @@ std::size_t print_faults(const FolderCheck& found) {
 }
 
 int check(const Arguments& arguments) {
-  const CheckOptions options{
-      arguments.operands[0], {arguments.operands[1]}, arguments.number("edge-clearance", 0, 1000)};
+  const CheckOptions options{arguments.operands[0],
+                             {arguments.operands[1]},
+                             arguments.number("edge-clearance", 0, 1000),
+                             steering_from(arguments)};
   FolderCheck found;
   with_jobs(jobs_from(arguments), [&] { found = check_results(options); });
 
@@ -63,12 +65,14 @@ Command check_command() {
           "Traces every wire and recounts every figure with none of the router's code, and lists all "
           "faults.\n"
           "BOARDS is the folder that the results' ids are relative to, or one board. Exits 1 on a fault,\n"
-          "2 on results without paths, and 3 if a board is in error.",
+          "2 on results without paths, and 3 if a board is in error. The options that steer a PCB are\n"
+          "taken from the last run, unless one is given.",
       .example = "wirebatch check boards/ results/",
       .least_operands = 2,
       .most_operands = 2,
-      .options = {jobs_option(),
-                  {"edge-clearance", "MM", "copper to outline on a PCB (default: as in the run)"}},
+      .options = joined(
+          {{jobs_option(), {"edge-clearance", "MM", "copper to outline on a PCB (default: as in the run)"}},
+           steering_options()}),
       .action = check};
 }
 

@@ -68,14 +68,17 @@ Outcome route(const BoardSearch& search, const RunRequest& request, bool quiet) 
   return run_boards(boards, request, state);
 }
 
-void warn_of_idle_edge_clearance(const Outcome& outcome) {
+void warn_of_idle_pcb_options(const Outcome& outcome) {
   const RunRecord& record = outcome.record;
   const auto may_be_pcb = [](const BoardSummary& board) {
     return board.kind == BoardKind::pcb || board.status == Status::error;
   };
-  if (record.options.edge_clearance && record.finished && !record.selection.shard &&
-      std::ranges::none_of(outcome.boards, may_be_pcb))
+  if (!record.finished || record.selection.shard || std::ranges::any_of(outcome.boards, may_be_pcb)) return;
+  if (record.options.edge_clearance)
     print_warning("wirebatch", "--edge-clearance has no effect, because none of the boards is a PCB");
+  if (record.options.steering != SteeringOptions{})
+    print_warning("wirebatch",
+                  "the options that steer a PCB have no effect, because none of the boards is one");
 }
 
 void add_report(const Outcome& outcome) {
@@ -119,7 +122,7 @@ int run(const Arguments& arguments) {
   int code = exit_code::passed;
   with_jobs(jobs, [&] {
     const Outcome outcome = route(search, request, ending.quiet);
-    warn_of_idle_edge_clearance(outcome);
+    warn_of_idle_pcb_options(outcome);
     code = end_with(outcome, ending);
     if (arguments.has("report") && caught_signal() == 0) add_report(outcome);
   });
@@ -155,7 +158,7 @@ Command run_command() {
               "2 the run could not be done, 3 a board is in error, 128 + signal interrupted.",
           .example =
               "wirebatch run boards/ --out results/\n"
-              "wirebatch run pcbs/ --include '*.dsn' --out results/ --report",
+              "wirebatch run main.kicad_pcb --out results/ --report",
           .least_operands = 1,
           .most_operands = any_number,
           .options = joined({scope, board_options(), routing_options(), output}),

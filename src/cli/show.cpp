@@ -59,7 +59,9 @@ int show(const Arguments& arguments) {
 
   int code = exit_code::board_error;
   const auto route_and_present = [&](MemoryGate::Claim& claim) {
-    const LoadOptions load{options.edge_clearance, [&](std::int64_t bytes) { claim.add(bytes); }};
+    const LoadOptions load{.edge_clearance = options.edge_clearance,
+                           .before_allocating = [&](std::int64_t bytes) { claim.add(bytes); },
+                           .steering = options.steering};
     const auto design = piped ? load_design(read_standard_input(), name, load) : load_design(path, load);
     BoardResult result = solve_within(claim, *design, options.route_options(nullptr), PathStyle::none);
     result.id = name;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -28,6 +29,7 @@ class PcbFile {
 
   Pcb pcb;
   std::vector<std::string> warnings;
+  std::multimap<std::string, int> other_layer_names;  // By which a user may know them too.
 };
 
 // The bytes of the board's companion with this extension, if it has one.
@@ -41,6 +43,8 @@ struct PcbFormat {
   std::int64_t memory_per_byte = 0;  // What reading takes, for each byte of the file.
   // Throws InputError.
   std::unique_ptr<PcbFile> (*read)(std::string_view bytes, const CompanionReader& companion) = nullptr;
+  // Whether the CAD tool made the file of this path as a backup or an autosave. May be null.
+  bool (*is_backup)(std::string_view path) = nullptr;
 
   // For the board with this id, in a results folder: the routed file, or the copy of a companion.
   std::string routed_name(const std::string& id) const;

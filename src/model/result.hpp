@@ -101,6 +101,7 @@ struct BoardResult {
   std::optional<Problem> error;
   std::vector<std::string> warnings;
   std::vector<std::string> input_violations;  // On a PCB: rules that were broken before routing.
+  std::vector<std::string> unchecked_rules;   // Custom rules that bear on wiring and cannot be evaluated.
   std::vector<Failure> failures;
   std::string digest;  // Of the inputs, options and program version, for resuming.
   std::vector<ListedFile> files;

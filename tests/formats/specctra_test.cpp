@@ -233,6 +233,54 @@ TEST_CASE("any net name comes back from a session") {
   CHECK(read_ses(write_ses(pcb, routing_with(added)), pcb).added.at(0).tracks.size() == 1);
 }
 
+TEST_CASE("a session has only the quotes and names that importers take") {
+  Pcb pcb = SmallDsn{}.pcb();
+  pcb.origin.design = "555.dsn";
+  pcb.nets[0].name = "1.2";
+  pcb.nets[1].name = "a\"'$";
+  const Copper added{{{0, 200'000, {{0, 0}, {mm, 0}}}}};
+  pcb.nets[1].wiring = added;
+  const std::string text = write_ses(pcb, routing_with(added));
+  for (const char* const part : {"(base_design \"555\")", "(net \"1.2\"", "(net a\"'$\n"})
+    CHECK(text.find(part) != std::string::npos);
+  CHECK(read_ses(text, pcb).altered.empty());
+}
+
+TEST_CASE("fixed wiring is locked and a session may have it or not") {
+  const auto with_type = [](const std::string& type) {
+    return SmallDsn{.wiring = "(wire (path top 0.3 2 3 5 3) (net A) (type " + type +
+                              ")) (via v 5 3 (net A) (type " + type + "))"}
+        .pcb();
+  };
+  const Pcb pcb = with_type("fix");
+  CHECK((pcb.nets[0].wiring.tracks.at(0).is_locked && pcb.nets[0].wiring.vias.at(0).is_locked));
+  const std::string without = write_ses(pcb, {});
+  CHECK(without.find("(net A") == std::string::npos);
+  CHECK(read_ses(without, with_type("protect")).altered == std::vector{0});
+  for (const std::string& text : {without, write_ses(with_type("protect"), {})}) {
+    const Session session = read_ses(text, pcb);
+    CHECK((session.altered.empty() && session.added[0].tracks.empty() && session.added[0].vias.empty()));
+  }
+}
+
+TEST_CASE("nets that a class lists in vain crowd out no other warning") {
+  std::string absent;
+  for (int net = 0; net < 150; ++net) absent += " N" + std::to_string(net);
+  const std::string text = SmallDsn{.network = "(class c" + absent + ") (class_class (classes c c))"}.text();
+  CHECK((warns(text, "'N0'") && warns(text, "class_class")));
+  CHECK(!warns(replaced(text, "(unit mm)", "(unit mm) (parser (host_cad \"KiCad's Pcbnew\"))"), "'N0'"));
+}
+
+TEST_CASE("a net may use every via of its list") {
+  const Pcb pcb = SmallDsn{.structure = "(via small)",
+                           .library = "(padstack small (shape (circle signal 0.4)))",
+                           .network = "(class c B (circuit (use_via small)))"}
+                      .pcb();
+  REQUIRE(pcb.class_of(0).other_vias.size() == 1);
+  CHECK(pcb.via_types[pcb.class_of(0).other_vias[0]].name == "small");
+  CHECK(pcb.class_of(1).other_vias.empty());
+}
+
 TEST_CASE("a damaged DSN is read or refused with a place") {
   const std::string good =
       SmallDsn{"(plane A (polygon bottom 0 0 0 9 0 9 9 (x)) (window (circle bottom 1)))", "", "", "",

@@ -127,8 +127,7 @@ RunError nothing_found(const BoardSearch& search) {
   if (!search.include.empty() || !search.exclude.empty())
     return RunError(fmt::format("no board in {} matches the --include and --exclude options", where));
   return RunError(fmt::format(
-      "no board in {}: folders are searched for *.yaml and *.yml; for Specctra files add --include '*.dsn'",
-      where));
+      "no board in {}: folders are searched for *.yaml and *.yml, or else for *.kicad_pcb and *.dsn", where));
 }
 
 }  // namespace
@@ -147,7 +146,14 @@ BoardSet find_boards(const BoardSearch& search) {
   std::vector<std::string> ids;
   for (const Argument& argument : arguments) {
     add_to(set.selection, argument, root);
-    std::ranges::move(ids_of(argument, root, filters, search.out), std::back_inserter(ids));
+    std::vector<std::string> found = ids_of(argument, root, filters, search.out);
+    if (found.empty() && argument.kind == Argument::Kind::folder && filters.include.empty()) {
+      Selection with_pcbs = filters;
+      with_pcbs.pcb_folders = {set.selection.folders.back()};
+      set.selection.pcb_folders.push_back(set.selection.folders.back());
+      found = ids_of(argument, root, with_pcbs, search.out);
+    }
+    std::ranges::move(found, std::back_inserter(ids));
   }
   if (ids.empty()) throw nothing_found(search);
   std::ranges::sort(set.selection.files);

@@ -8,6 +8,8 @@
 
 #include "batch/store/descriptor.hpp"
 #include "batch/store/files.hpp"
+#include "batch/store/result_folder.hpp"
+#include "formats/pcb_format.hpp"
 
 namespace wb {
 namespace {
@@ -32,6 +34,7 @@ struct Walk {
   const fs::path& root;
   const Selection& selection;
   const fs::path& glob;
+  std::size_t start_size;              // Of the part of each id that names the folder that is searched.
   std::vector<FolderIdentity> barred;  // The output folder, and those that a link would reach in a circle.
   std::vector<std::string> found;
 
@@ -77,7 +80,22 @@ struct Walk {
   }
 
   void take(std::string id) {
-    if (selection.takes(id)) found.push_back(std::move(id));
+    if (selection.takes(id) && !is_routed_copy(id)) found.push_back(std::move(id));
+  }
+
+  // A results folder below the one that is searched holds routed boards with the names of inputs.
+  bool is_routed_copy(const std::string& id) const {
+    const PcbFormat* const format = pcb_format_of(id);
+    if (format == nullptr || format->routed_extension != format->extension) return false;
+    for (std::size_t slash = id.find('/', start_size); slash != std::string::npos;
+         slash = id.find('/', slash + 1)) {
+      const ResultFolder results{root / id.substr(0, slash)};
+      const std::string inside = id.substr(slash + 1);
+      if (is_there(results.run_record()) &&
+          (is_there(results.result(inside)) || is_there(results.result(inside.substr(0, inside.rfind('.'))))))
+        return true;
+    }
+    return false;
   }
 };
 
@@ -87,14 +105,15 @@ std::vector<std::string> search_folder(const fs::path& root, const fs::path& fol
                                        const Selection& selection, const std::optional<fs::path>& out) {
   const std::optional<FolderIdentity> start = identify(root / folder);
   if (!start) return {};
-  Walk walk{root, selection, glob};
+  const std::string prefix = folder.empty() ? "" : folder.string() + '/';
+  Walk walk{root, selection, glob, prefix.size()};
   const auto bar = [&](const fs::path& path) {
     if (const auto identity = identify(path)) walk.barred.push_back(*identity);
   };
   if (out) bar(*out);
   for (fs::path above = fs::canonical(root / folder); above.has_relative_path();)
     bar(above = above.parent_path());
-  walk.visit(folder.empty() ? "" : folder.string() + '/', *start, glob.begin());
+  walk.visit(prefix, *start, glob.begin());
   return std::move(walk.found);
 }
 

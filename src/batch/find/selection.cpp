@@ -62,6 +62,16 @@ bool in_searched_folder(const Selection& selection, std::string_view id) {
   return is_named("", id) || any_folder_of(id, is_named);
 }
 
+bool is_pcb_of_folder(const Selection& selection, std::string_view id) {
+  return !selection.pcb_folders.empty() && pcb_format_of(id) != nullptr &&
+         in_searched_folder({.folders = selection.pcb_folders}, id);
+}
+
+bool is_backup(std::string_view id) {
+  const PcbFormat* const format = pcb_format_of(id);
+  return format != nullptr && format->is_backup != nullptr && format->is_backup(id);
+}
+
 bool is_yaml(std::string_view id) { return has_extension(id, ".yaml") || has_extension(id, ".yml"); }
 
 // A glob that leaves the extension open takes boards only, so that 'boards/*' passes over a README.
@@ -83,8 +93,9 @@ bool Selection::takes(std::string_view id) const {
   if (any_folder_of(id, [&](std::string_view folder, std::string_view) { return excludes_folder(folder); }))
     return false;
   if (std::binary_search(files.begin(), files.end(), id)) return true;
+  if (is_backup(id)) return false;
   if (!include.empty()) return any_filter_matches(include, id) && searches(id);
-  return (is_yaml(id) && in_searched_folder(*this, id)) ||
+  return (is_yaml(id) && in_searched_folder(*this, id)) || is_pcb_of_folder(*this, id) ||
          std::ranges::any_of(globs, [&](std::string_view glob) { return glob_takes(glob, id); });
 }
 

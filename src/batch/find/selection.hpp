@@ -23,6 +23,8 @@ struct Shard {
 struct Selection {
   std::vector<std::string> files;  // Sorted.
   std::vector<std::string> folders;
+  std::vector<std::string>
+      pcb_folders;  // Those of `folders` that hold no YAML board, and so give their PCBs.
   std::vector<std::string> globs;
   std::vector<std::string> include;  // For what folders and globs hold. Empty means *.yaml and *.yml.
   std::vector<std::string> exclude;

@@ -9,6 +9,7 @@
 #include "batch/kinds/pcb_design.hpp"
 #include "batch/store/files.hpp"
 #include "formats/board/board_reader.hpp"
+#include "formats/steering/steer.hpp"
 #include "formats/text/source_text.hpp"
 
 namespace wb {
@@ -24,7 +25,7 @@ class DesignLoader {
     digest_.add(bytes);
     const PcbFormat* format = pcb_format_of(path_.native());
     std::unique_ptr<Design> design =
-        format != nullptr ? pcb_design(read_pcb(*format, bytes, path_)) : load_yaml(bytes);
+        format != nullptr ? steered(read_pcb(*format, bytes, path_), {}) : load_yaml(bytes);
     design->digest = digest_;
     return design;
   }
@@ -40,6 +41,13 @@ class DesignLoader {
     PcbSource source = read_referenced(reference);
     source.file->pcb.expect = reference.expect;
     keep_from_edge(source.file->pcb, reference.edge_clearance);
+    return steered(std::move(source), reference.steering);
+  }
+
+  std::unique_ptr<Design> steered(PcbSource source, SteeringRequest request) {
+    request.override_with(options_.steering);
+    if (const std::string options = options_text(options_.steering); !options.empty()) digest_.add(options);
+    steer(*source.file, request);
     return pcb_design(std::move(source));
   }
 
@@ -64,6 +72,7 @@ class DesignLoader {
     source.file = format.read(bytes, [&](std::string_view extension) -> std::optional<std::string> {
       const fs::path companion = fs::path(path).replace_extension(extension);
       if (!is_there(companion)) return std::nullopt;
+      digest_.add(extension);
       return source.companions[std::string(extension)] = read(companion);
     });
     keep_from_edge(source.file->pcb, options_.edge_clearance);

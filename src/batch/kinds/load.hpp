@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "batch/kinds/design.hpp"
+#include "formats/steering/request.hpp"
 
 namespace wb {
 
@@ -16,6 +17,7 @@ struct LoadOptions {
   // Either may be empty, and may throw to end the loading.
   std::function<void(std::int64_t bytes)> before_allocating;
   std::function<void()> while_reading;
+  SteeringOptions steering;
 };
 
 // A circuit board if the name has the extension of one, and else a YAML board with the files that it names.

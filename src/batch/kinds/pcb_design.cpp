@@ -45,7 +45,8 @@ class PcbDesign final : public Design {
     BoardResult result{.kind = BoardKind::pcb,
                        .layers = static_cast<int>(pcb_.layers.size()),
                        .warnings = warnings,
-                       .input_violations = input_violations(pcb_)};
+                       .input_violations = input_violations(pcb_),
+                       .unchecked_rules = pcb_.unchecked_rules};
     result.routing = route_pcb(pcb_, options);
     certify_routing(pcb_, result.routing);
     return result;

@@ -144,8 +144,10 @@ class FolderChecker {
     check.lacks_paths = !result.error && result.kind == BoardKind::grid && stored.paths == PathStyle::none;
     if (check.error || check.lacks_paths) return;
 
-    LoadOptions load{options_.edge_clearance};
+    LoadOptions load{.edge_clearance = options_.edge_clearance, .steering = options_.steering};
     if (!load.edge_clearance && in_last_run(check.id)) load.edge_clearance = record_->options.edge_clearance;
+    if (load.steering == SteeringOptions{} && in_last_run(check.id))
+      load.steering = record_->options.steering;
     try {
       const std::unique_ptr<Design> design = load_design(found_.root / check.id, load);
       append(check.faults, check_wires(result, *design, results_, check.id));

@@ -8,6 +8,7 @@
 
 #include "batch/store/result_folder.hpp"
 #include "check/fault.hpp"
+#include "formats/steering/request.hpp"
 #include "model/error.hpp"
 
 namespace wb {
@@ -16,6 +17,7 @@ struct CheckOptions {
   std::filesystem::path boards;  // The folder that ids are relative to, or one board's file.
   ResultFolder results;
   std::optional<double> edge_clearance;  // In mm, in place of the one that run.json records.
+  SteeringOptions steering;              // Likewise, if any is set.
 };
 
 struct BoardCheck {

@@ -52,7 +52,7 @@ struct Draft {
 
 void add_pictures(Draft& draft, const ReportOptions& options) {
   BoardPage& page = draft.page;
-  const std::unique_ptr<Design> design = load_design(options.root / draft.id);
+  const std::unique_ptr<Design> design = load_design(options.root / draft.id, {.steering = options.steering});
   if (!design->has_shape_of(*page.result)) throw InputError("it has changed since it was routed");
   page.name = design->name;
   page.description = design->description;
@@ -147,6 +147,7 @@ std::vector<std::string> write_report(ReportOptions options) {
   const StoredRun run = read_stored_run(folder);
   const std::vector<std::string> ids = file_ids(run);
   options.root = find_root(ids, options);
+  if (run.record) options.steering = run.record->options.steering;
   if (options.baseline && !options.comparison)
     options.comparison = compare_runs({*options.baseline}, run, options.tolerance_percent);
   HtmlReport report(run.boards, std::move(options.comparison), {});

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/steering/request.hpp"
 #include "judge/comparison.hpp"
 
 namespace wb {
@@ -17,6 +18,7 @@ struct ReportOptions {
   double tolerance_percent = 0;
   // With the baseline, where a run has made it. That run may have written over the baseline since.
   std::optional<Comparison> comparison;
+  SteeringOptions steering;  // Taken from run.json, so that ripped wiring is not drawn.
 };
 
 // Covers the boards that the folder's CSV files list, so a run calls it after writing those. Works in the

@@ -68,7 +68,8 @@ class BoardTask {
     return load_design(run_.boards.path_of(id_),
                        {.edge_clearance = run_.options.edge_clearance,
                         .before_allocating = [&](std::int64_t bytes) { claim.add(bytes); },
-                        .while_reading = check_interrupt});
+                        .while_reading = check_interrupt,
+                        .steering = run_.options.steering});
   }
 
   // The time limit is left out: a result that it stopped has no digest, and it changes no other.

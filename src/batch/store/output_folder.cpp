@@ -8,6 +8,7 @@
 #include <list>
 #include <set>
 
+#include "batch/find/inputs.hpp"
 #include "batch/run/workers.hpp"
 #include "batch/store/files.hpp"
 #include "batch/store/signed_files.hpp"
@@ -58,6 +59,7 @@ OutputFolder::OutputFolder(ResultFolder folder, RunRecord& record)
     : folder_(std::move(folder)), record_(record) {
   if (std::ranges::binary_search(record_.boards, folder_.run_record().stem().string()))
     throw RunError("the result of the board 'run' would overwrite run.json; rename the board");
+  refuse_overwriting_inputs(record_.root, record_.boards, folder_.path);
   lock();
   for (int thread = 0; thread < thread_count(); ++thread)
     draft_folders_.push_back(draft_folder(folder_.path, thread));

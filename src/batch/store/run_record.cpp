@@ -29,6 +29,12 @@ void fields(Is<RunOptions> auto& options, auto&& field) {
   field("edge_clearance", options.edge_clearance);
   field("tolerance", options.tolerance);
   field("svg", options.svg);
+  field("only_nets", options.steering.only_nets);
+  field("skip_nets", options.steering.skip_nets);
+  field("rip", options.steering.rip);
+  field("via_cost", options.steering.via_cost);
+  field("stitch", options.steering.stitch);
+  field("no_narrowing", options.steering.no_narrowing);
 }
 
 void fields(Is<Shard> auto& shard, auto&& field) {
@@ -39,6 +45,7 @@ void fields(Is<Shard> auto& shard, auto&& field) {
 void fields(Is<Selection> auto& selection, auto&& field) {
   field("files", selection.files);
   field("folders", selection.folders);
+  field("pcb_folders", selection.pcb_folders);
   field("globs", selection.globs);
   field("include", selection.include);
   field("exclude", selection.exclude);

@@ -10,6 +10,7 @@
 #include "batch/find/selection.hpp"
 #include "batch/store/result_folder.hpp"
 #include "formats/results/result_json.hpp"
+#include "formats/steering/request.hpp"
 #include "model/version.hpp"
 #include "route/options.hpp"
 
@@ -25,6 +26,7 @@ struct RunOptions {
   std::optional<double> edge_clearance;  // mm.
   double tolerance = 0;                  // Percent.
   bool svg = false;
+  SteeringOptions steering;
 
   PathStyle path_style() const;
   // The time limit counts from now. `interrupted` may be null.

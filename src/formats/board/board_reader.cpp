@@ -10,6 +10,7 @@
 #include "formats/board/net_count.hpp"
 #include "formats/board/nets.hpp"
 #include "formats/board/positions.hpp"
+#include "formats/steering/keys.hpp"
 #include "formats/text/lines.hpp"
 #include "formats/text/numbers.hpp"
 #include "model/limits.hpp"
@@ -51,10 +52,11 @@ BoardKeys read_keys(Node root) {
       if (key.kind() == Kind::scalar && is_keyword(key.text(), "version")) refuse_newer_version(value);
     }
   }
-  const auto fields = yaml::fields_of(
-      root, "a board",
-      {"rows", "cols", "layers", "map", "map_file", "obstacles", "start", "end", "nets", "mode", "costs",
-       "expect", "version", "name", "description", "pcb_file", "edge_clearance"});
+  const auto fields =
+      yaml::fields_of(root, "a board",
+                      {"rows",        "cols",     "layers",         "map",   "map_file", "obstacles", "start",
+                       "end",         "nets",     "mode",           "costs", "expect",   "version",   "name",
+                       "description", "pcb_file", "edge_clearance", "route", "rules",    "stitch"});
   const BoardKeys keys = std::apply([](const auto&... field) { return BoardKeys{field...}; }, fields);
   if (keys.version) {
     refuse_newer_version(keys.version->value);
@@ -99,8 +101,9 @@ Mode read_mode(const Key& key) {
 }
 
 Board read_grid_board(Node root, const BoardKeys& keys, const ReadHooks& hooks) {
-  if (keys.edge_clearance)
-    keys.edge_clearance->key.fail("'edge_clearance' goes with 'pcb_file' only; remove it");
+  for (const Key& key : {keys.edge_clearance, keys.route, keys.rules, keys.stitch}) {
+    if (key) key->key.fail(fmt::format("'{}' goes with 'pcb_file' only; remove it", key->name));
+  }
   Board board;
   const DrawnPins drawn = read_grid(root, keys, hooks, board);
   board.name = free_text(keys.name);
@@ -114,7 +117,7 @@ Board read_grid_board(Node root, const BoardKeys& keys, const ReadHooks& hooks) 
 
 PcbReference read_pcb_reference(const BoardKeys& keys) {
   for (const Key& key : {keys.rows, keys.cols, keys.layers, keys.map, keys.map_file, keys.obstacles,
-                         keys.start, keys.end, keys.nets, keys.mode, keys.costs}) {
+                         keys.start, keys.end, keys.nets, keys.mode}) {
     if (key)
       key->key.fail(
           fmt::format("'{}' is for grid boards and cannot go with 'pcb_file'; remove one", key->name));
@@ -124,7 +127,8 @@ PcbReference read_pcb_reference(const BoardKeys& keys) {
           yaml::file_name_of(*keys.pcb_file),
           keys.pcb_file->value.place(),
           keys.edge_clearance ? std::optional(yaml::amount_of(*keys.edge_clearance)) : std::nullopt,
-          read_expectation(keys.expect, BoardKind::pcb)};
+          read_expectation(keys.expect, BoardKind::pcb),
+          read_steering(keys)};
 }
 
 }  // namespace

@@ -7,11 +7,12 @@
 #include <variant>
 
 #include "formats/board/read_hooks.hpp"
+#include "formats/steering/request.hpp"
 #include "model/board.hpp"
 
 namespace wb {
 
-// A board file that names a Specctra DSN file in place of a grid.
+// A board file that names a circuit board in place of a grid.
 struct PcbReference {
   std::string name;
   std::string description;
@@ -19,6 +20,7 @@ struct PcbReference {
   Place file_place;                      // Of the `pcb_file` key's value.
   std::optional<double> edge_clearance;  // In mm.
   Expectation expect;
+  SteeringRequest steering;
 };
 
 using BoardFile = std::variant<Board, PcbReference>;

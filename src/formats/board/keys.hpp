@@ -13,6 +13,7 @@ struct BoardKeys {
   Key rows, cols, layers, map, map_file, obstacles;
   Key start, end, nets, mode, costs, expect;
   Key version, name, description, pcb_file, edge_clearance;
+  Key route, rules, stitch;
 };
 
 }  // namespace wb

@@ -76,6 +76,7 @@ void refuse_unknown_settings(Item item, const Board& board);
 
 // These follow the items, in this order.
 void assign_classes(Board& board);
+void adopt_loose_copper(Pcb& pcb);
 void close_outline(Board& board);
 void settle_masks_and_shadows(Board& board);
 void read_custom_rules(std::string_view bytes, Board& board);

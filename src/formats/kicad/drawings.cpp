@@ -106,7 +106,10 @@ class DrawingReader {
         std::abs(find_length(item_, "height").value_or(0)) + find_size(item_, "leader_length").value_or(0);
     for (const char* const size : {"width", "thickness", "arrow_length", "extension_height"})
       points.radius += find_size(style, size).value_or(0);
-    if (!points.points.empty()) add(convex_hull({points}), false);
+    if (points.points.empty()) return;
+    add(find_text(item_, "type") == "orthogonal" ? Shape{corners_of(bounds(points)), 0, true}
+                                                 : convex_hull({points}),
+        false);
   }
 
   // With room for its margins, and for its text below it. Its place is on the board.

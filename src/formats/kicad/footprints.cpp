@@ -16,7 +16,7 @@ Variables fields_of(Item footprint) {
     std::string name = text_of(item.word(0, "a name"));
     if (is_one_of(name, {"reference", "Reference"})) name = "REFERENCE";
     if (is_one_of(name, {"value", "Value"})) name = "VALUE";
-    if (const std::optional<Item> value = item.find_word(1)) fields.emplace(name, text_of(*value));
+    if (const std::optional<Item> value = find_text_word(item)) fields.emplace(name, text_of(*value));
   }
   return fields;
 }

@@ -38,6 +38,7 @@ class BoardReader {
     for (const Item item : root_) read_item(item);
     assign_classes(board_);
     for (const Item item : wiring_) read_wiring(item);
+    adopt_loose_copper(board_.pcb);
     close_outline(board_);
     settle_masks_and_shadows(board_);
     read_companion(rules_extension, [&](std::string_view bytes) { read_custom_rules(bytes, board_); });
@@ -45,6 +46,7 @@ class BoardReader {
 
     file_->pcb = std::move(board_.pcb);
     file_->warnings = std::move(board_.warnings);
+    file_->other_layer_names.insert(board_.layers.all_names().begin(), board_.layers.all_names().end());
     file_->text.version = board_.version;
     file_->text.layers = std::move(board_.layers);
     file_->text.nets = std::move(board_.nets);
@@ -196,6 +198,12 @@ std::unique_ptr<PcbFile> read_board(std::string_view bytes, const CompanionReade
   return file;
 }
 
+bool is_backup(std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  return name.starts_with("_autosave-") || name.starts_with("_saved_") || name.ends_with("-save.kicad_pcb") ||
+         path.find("-backups/") != std::string_view::npos;
+}
+
 }  // namespace
 
 void Board::count_points(Item item, std::size_t added) {
@@ -213,7 +221,8 @@ PcbFormat kicad_format() {
           .routed_extension = ".kicad_pcb",
           .companions = {kicad::project_extension, kicad::rules_extension},
           .memory_per_byte = 5,  // The text twice, its tree, and the placed copper.
-          .read = kicad::read_board};
+          .read = kicad::read_board,
+          .is_backup = kicad::is_backup};
 }
 
 }  // namespace wb

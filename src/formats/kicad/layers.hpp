@@ -34,6 +34,7 @@ class Layers {
   LayerSet all() const { return only_layer(count()) - 1; }
   const std::string& name(int layer) const { return names_[layer]; }  // As the file's items write it.
 
+  const std::map<std::string, int, std::less<>>& all_names() const { return copper_; }
   std::optional<int> copper_named(std::string_view name) const;
   // The copper layers that have a name that fits the wildcard pattern.
   LayerSet matching(std::string_view pattern) const;

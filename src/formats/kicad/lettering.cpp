@@ -32,8 +32,10 @@ std::string with_values(std::string_view text, const Part* part, const Board& bo
   return shown.append(text);
 }
 
-std::string shown_text(Item word, const Part* part, const Board& board) {
-  std::string text = text_of(word);
+std::string shown_text(Item item, const Part* part, const Board& board) {
+  const std::optional<Item> word = find_text_word(item);
+  if (!word) item.fail(item.label() + " lacks a text");
+  std::string text = text_of(*word);
   if (board.version < since::braced_overbars) {
     for (const auto& [old, current] : {std::pair{"%R", "${REFERENCE}"}, std::pair{"%V", "${VALUE}"}}) {
       const std::size_t at = text.find(old);
@@ -52,7 +54,7 @@ TextStyle style_of(Item item) {
   if (const std::optional<Item> size = font.find("size"))
     style.size = {std::max<Nanometres>(point_in(*size).y, 1000),
                   std::max<Nanometres>(point_in(*size).x, 1000)};
-  style.pen = find_size(font, "thickness").value_or(0);
+  style.pen = style.written_pen = find_size(font, "thickness").value_or(0);
   if (style.pen <= 1) style.pen = style.size.x / (has_flag(font, "bold") ? 5 : 8);
   style.pen = std::min(style.pen, std::min(style.size.x, style.size.y) / 4);
   style.line_spacing = std::clamp(find_number(font, "line_spacing").value_or(1), -100.0, 100.0);
@@ -97,9 +99,9 @@ Shape filled_box(const Box& box, Nanometres radius) { return {corners_of(box), r
 
 Lettering read_text(Item item, const Part* part, const Board& board) {
   const bool is_field = item.keyword() == "property" || item.keyword() == "fp_text";
-  const Item word = item.word(is_field ? 1 : item.find_word(1) && item.has_word("locked") ? 1 : 0, "a text");
   const bool is_hidden = has_flag(item, "hide") || has_flag(item.find("effects").value_or(item), "hide");
-  if (is_field && is_hidden && word.written() != "hide") return {};
+  const std::string text = shown_text(item, part, board);
+  if (is_field && is_hidden && text != "hide") return {};
   const TextStyle style = style_of(item);
   const Placement placement = text_placement(item, part);
 
@@ -107,11 +109,8 @@ Lettering read_text(Item item, const Part* part, const Board& board) {
   const Placement back({}, -placement.degrees());
   for (const Shape& glyph : cached_glyphs(item))
     upright.push_back(back(moved(glyph, {-placement.origin().x, -placement.origin().y})));
-  if (upright.empty()) {
-    const bool skips_lock = is_field && word.written() == "locked" && item.find_word(2);
-    for (const Box& box : stroke_boxes(shown_text(skips_lock ? item.word(2, "") : word, part, board), style))
-      upright.push_back(filled_box(box, (style.pen + 1) / 2));
-  }
+  // Where the font is not installed, KiCad drops those outlines and draws the text in another.
+  for (const Box& box : stroke_boxes(text, style)) upright.push_back(filled_box(box, (style.pen + 1) / 2));
   if (upright.empty()) return {};
 
   // Knockout text is a plate of copper with the letters left out.
@@ -146,7 +145,7 @@ Shape read_text_box(Item item, const Part* part, const Board& board) {
   const auto margins = static_cast<double>(2 * style.size.y);
   const double width = (is_sideways ? second : first) - margins;
   const double height = (is_sideways ? first : second) - margins;
-  const std::string text = shown_text(item.word(item.find_word(1) ? 1 : 0, "a text"), part, board);
+  const std::string text = shown_text(item, part, board);
   double lines = 0;
   double overflow = 0;
   for (std::string_view rest = text; !rest.empty(); ++lines) {

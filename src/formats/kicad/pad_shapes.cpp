@@ -51,7 +51,7 @@ Shape rectangle_of(Item item, std::string_view kind, Point size) {
   const Nanometres radius = kind == "rect" ? 0 : share_of_size(item, "roundrect_rratio", 0.25, size);
   const std::optional<Item> corners = item.find("chamfer");
   const Nanometres chamfer = share_of_size(item, "chamfer_ratio", 0.2, size);
-  if (!corners || !corners->find_word(0) || chamfer == 0) return rounded_rectangle(size, radius);
+  if (!corners || !corners->find_word(0)) return rounded_rectangle(size, radius);
   return chamfered(size, radius, chamfer, *corners);
 }
 

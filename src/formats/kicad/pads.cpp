@@ -36,6 +36,7 @@ class PadReader {
     const Placement own(item.need("at"));
     placement_ = Placement(part.placement(own.origin()), own.degrees());
     front_ = read_pad_form(item, item.word(2, "a shape"));
+    if (type_ == "thru_hole") on_.copper = board.layers.all();  // Whatever its list of layers says.
     if (type_.ends_with("thru_hole")) drill_ = drill_size(item);
   }
 

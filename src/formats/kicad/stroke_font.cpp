@@ -90,11 +90,15 @@ SetLine set_line(std::string_view text, bool is_other_font) {
   bool starts_word = true;
   for (const char* at = text.data(); at != text.data() + text.size();) {
     const std::uint32_t code = utf8::unchecked::next(at);
-    const bool is_known = code >= ' ' && code <= '~' && !is_other_font;
-    Glyph glyph = is_known ? ascii_glyphs[code - ' '] : widest_glyph(is_other_font ? 0x100 : code);
+    const bool is_known = code >= ' ' && code <= '~';
+    Glyph glyph = is_known ? ascii_glyphs[code - ' '] : widest_glyph(code);
+    // Enough for DejaVu Sans Bold, a wide font that stands in for missing ones.
+    if (is_other_font)
+      glyph = {glyph.advance * 27 / 20 + 1, -2, glyph.advance * 27 / 20 + 3, std::max(glyph.above, 26),
+               std::max(glyph.below, 8)};
     if (has_markup)
       glyph = {glyph.advance, std::min(glyph.left, 0), std::max(glyph.right, glyph.advance), 34, 13};
-    line.is_exact &= is_known && !has_markup;
+    line.is_exact &= is_known && !has_markup && !is_other_font;
     const Extent extent{line.width + glyph.left, line.width + glyph.right, 1.0 * glyph.above,
                         1.0 * glyph.below};
     line.width += glyph.advance;
@@ -119,12 +123,12 @@ std::vector<Box> stroke_boxes(std::string_view text, const TextStyle& style) {
   while (!text.empty()) lines.push_back(set_line(take_line(text), style.is_other_font));
   const double unit_x = static_cast<double>(style.size.x) / units_per_size * (style.is_mirrored ? -1 : 1);
   const double unit_y = static_cast<double>(style.size.y) / units_per_size;
-  const auto pen = static_cast<double>(style.pen);
+  const auto pen = static_cast<double>(style.written_pen);
   // The pen's width moves text away from the side that it is justified to, and a little upward.
   const double shift = pen / 1.52 * (1 - 2 * style.along) * (style.is_mirrored ? -1 : 1);
   const double pitch = line_pitch * style.line_spacing;
   double base = baseline - style.down * (first_line_height + pitch * (static_cast<double>(lines.size()) - 1));
-  const double slant = style.is_italic ? italic_slant : 0;
+  const double slant = style.is_italic ? italic_slant * unit_y / std::abs(unit_x) : 0;
 
   std::vector<Box> boxes;
   for (const SetLine& line : lines) {

@@ -11,6 +11,7 @@ namespace wb::kicad {
 struct TextStyle {
   Point size;
   Nanometres pen = 0;
+  Nanometres written_pen = 0;  // Before it was fitted to the size.
   double line_spacing = 1;
   double along = 0.5;  // Where the anchor is: 0 at the left, 1 at the right.
   double down = 0.5;   // 0 at the top, 1 at the bottom.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 
@@ -10,6 +11,29 @@
 #include "formats/text/source_text.hpp"
 
 namespace wb::kicad {
+namespace {
+
+// Escapes are as in C. A backslash that starts none, or that would give a byte outside ASCII, is itself.
+char take_character(std::string_view& text) {
+  const char first = text.front();
+  text.remove_prefix(1);
+  if (first != '\\' || text.empty()) return first;
+  if (const std::size_t named = std::string_view("\"\\abfnrtv").find(text.front());
+      named != std::string_view::npos) {
+    text.remove_prefix(1);
+    return "\"\\\a\b\f\n\r\t\v"[named];
+  }
+  const bool is_hex = text.front() == 'x';
+  const std::string_view digits = is_hex ? text.substr(1, 2) : text.substr(0, 3);
+  unsigned code = 0;
+  const char* const end =
+      std::from_chars(digits.data(), digits.data() + digits.size(), code, is_hex ? 16 : 8).ptr;
+  if (code == 0 || code >= 0x80) return first;
+  text.remove_prefix(end - text.data());
+  return static_cast<char>(code);
+}
+
+}  // namespace
 
 std::size_t BoardDialect::word_end(std::string_view text, std::size_t at, std::string_view /*keyword*/) {
   const std::size_t first = at;
@@ -32,23 +56,22 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> wo
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+std::optional<Item> find_text_word(Item item) {
+  const std::size_t index = is_one_of(item.keyword(), {"property", "fp_text"}) ? 1 : 0;
+  const std::optional<Item> word = item.find_word(index);
+  const std::optional<Item> next = item.find_word(index + 1);
+  return word && next && word->written() == "locked" ? next : word;
+}
+
 bool is_fill(std::string_view keyword) { return keyword == "filled_polygon" || keyword == "fill_segments"; }
 bool is_wiring(std::string_view keyword) { return is_one_of(keyword, {"segment", "arc", "via"}); }
 
 std::string text_of(Item word) {
-  const std::string_view written = word.written();
-  if (!written.starts_with('"')) return std::string(written);
+  std::string_view rest = word.written();
+  if (!rest.starts_with('"')) return std::string(rest);
+  rest = rest.substr(1, rest.size() - 2);
   std::string text;
-  for (std::size_t at = 1; at + 1 < written.size(); ++at) {
-    const std::size_t escape =
-        written[at] == '\\' ? std::string_view("\"\\nrt").find(written[at + 1]) : std::string_view::npos;
-    if (escape == std::string_view::npos) {
-      text += written[at];
-    } else {
-      text += "\"\\\n\r\t"[escape];
-      ++at;
-    }
-  }
+  while (!rest.empty()) text += take_character(rest);
   return text;
 }
 

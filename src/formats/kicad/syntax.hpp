@@ -42,6 +42,8 @@ bool is_fill(std::string_view keyword);
 bool is_wiring(std::string_view keyword);
 
 std::string text_of(Item word);  // Without quotes and escapes.
+// What a text, a text box or a field says.
+std::optional<Item> find_text_word(Item item);
 std::string in_quotes(std::string_view text);
 double number_of(Item word);
 Nanometres nanometres_of(Item word);

@@ -262,6 +262,7 @@ StoredResult read_result(std::string_view json) {
   result.files = root.list("files", read_listed_file);
   result.warnings = root.list("warnings", read_text);
   result.input_violations = root.list("input_violations", read_text);
+  result.unchecked_rules = root.list("unchecked_rules", read_text);
   result.input_shorts = root.list("input_shorts", read_text);
   if (stored.stated_status == Status::error) {
     result.error = Problem{root["error"]["message"].text(), read_place(root["error"])};

@@ -175,6 +175,7 @@ class ResultWriter {
     write_lines("warnings", result_.warnings);
     write_lines("input_shorts", result_.input_shorts);
     write_lines("input_violations", result_.input_violations);
+    write_lines("unchecked_rules", result_.unchecked_rules);
     json_.new_line().key("nets").begin_list();
     if (!result_.error) write_nets();
     json_.new_line().end_list().end_object();

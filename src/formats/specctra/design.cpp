@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t most_points = 8'000'000;
 constexpr std::size_t most_warnings = 100;
+constexpr int most_warnings_of_a_kind = 5;
 constexpr std::size_t points_per_shape = 4;  // What a shape takes in memory beside its points.
 
 }  // namespace
@@ -58,10 +59,15 @@ int Design::via_type_of(const Padstack& padstack) {
   return known->second;
 }
 
+// Many warnings that differ only in a name must not crowd out one of another kind.
 void Design::warn(std::size_t offset, const std::string& message) {
-  if (warnings.size() < most_warnings) {
-    warnings.try_emplace(message, offset);
-  } else if (!warnings.contains(message)) {
+  if (warnings.contains(message)) return;
+  const std::size_t name = message.find('\'');
+  const std::string kind =
+      name == std::string::npos ? message : message.substr(0, name) + message.substr(message.rfind('\''));
+  if (warnings.size() < most_warnings && ++warnings_of_kind[kind] <= most_warnings_of_a_kind) {
+    warnings.emplace(message, offset);
+  } else {
     warnings.try_emplace("further warnings are left out", std::string::npos);
   }
 }

@@ -57,6 +57,7 @@ struct Design {
   Names<std::vector<PlacedPin>> pins{"placed pin"};
   std::map<std::string, int> via_types;
   std::map<std::string, std::size_t> warnings;  // Each with the offset of its first cause.
+  std::map<std::string, int> warnings_of_kind;
   std::size_t point_count = 0;
 };
 

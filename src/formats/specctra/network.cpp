@@ -49,6 +49,12 @@ int net_of(Design& design, const List& item) {
   return net == nullptr || net->words.empty() ? no_net : design.net_named(net->words.front().text);
 }
 
+// Some exporters protect all their wiring, so only `fix` says that the designer locked it.
+bool is_fixed(const List& item) {
+  const List* const type = item.find("type");
+  return type != nullptr && !type->words.empty() && type->words.front().is("fix");
+}
+
 Copper& wiring_of(Pcb& pcb, int net) { return net == no_net ? pcb.loose_wiring : pcb.nets[net].wiring; }
 
 void add_copper_area(Design& design, const Entry& wire, int net) {
@@ -65,6 +71,7 @@ void add_wire(Design& design, const Entry& wire) {
   if (figure.shape.filled) return add_copper_area(design, wire, net);
   const Resolution& resolution = design.pcb.resolution;
   Track track{design.layers.at(*figure.layer), resolution.rounded(figure.width)};
+  track.is_locked = is_fixed(wire.list);
   for (const Point& point : figure.shape.points) track.points.push_back(resolution.rounded(point));
   track.points.erase(std::unique(track.points.begin(), track.points.end()), track.points.end());
   if (track.points.size() == 1) track.points.push_back(track.points.front());
@@ -78,7 +85,7 @@ void add_vias(Design& design, const Entry& via) {
   const int type = design.via_type_of(design.padstacks.at(via.list.word(0, "a padstack")));
   for (const Point& at : via.unit.points(via.list, 1)) {
     design.count_points(via.list, points_in(pcb.via_types[type].shapes));
-    wiring_of(pcb, net).vias.push_back({pcb.resolution.rounded(at), type});
+    wiring_of(pcb, net).vias.push_back({pcb.resolution.rounded(at), type, is_fixed(via.list)});
   }
 }
 

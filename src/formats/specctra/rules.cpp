@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 #include "formats/specctra/design.hpp"
@@ -19,7 +20,7 @@ struct Rules {
   std::optional<Nanometres> clearance;
   Nanometres least_width = 0;      // From rules for single layers, which hold on all.
   Nanometres least_clearance = 0;  // Likewise, and from rules for single kinds of copper.
-  std::optional<int> via;
+  std::vector<int> vias;
   std::optional<std::uint64_t> layers;
 
   void override_with(const Rules& inner) {
@@ -34,7 +35,7 @@ struct Rules {
     }
     least_width = std::max(least_width, inner.least_width);
     least_clearance = std::max(least_clearance, inner.least_clearance);
-    if (inner.via) via = inner.via;
+    if (!inner.vias.empty()) vias = inner.vias;
     if (inner.layers) layers = inner.layers;
   }
 };
@@ -104,13 +105,12 @@ void read_layer_rule(Design& design, const Entry& layer, Rules& rules) {
   }
 }
 
-// Of the vias named, the first of those that span the most layers.
-std::optional<int> choose_via(Design& design, const List& names) {
+// Keeps them in order: first those that span the most layers, and among those the first that was named.
+void allow_vias(Design& design, const List& names, std::vector<int>& vias) {
   const auto span = [&](int type) {
     const std::vector<LayerShape>& shapes = design.pcb.via_types[type].shapes;
     return shapes.back().layer - shapes.front().layer;
   };
-  std::optional<int> best;
   for (const Word& name : names.words) {
     const Padstack* const padstack = design.padstacks.find(name.text);
     if (padstack == nullptr || padstack->shapes.empty()) {
@@ -119,15 +119,13 @@ std::optional<int> choose_via(Design& design, const List& names) {
       continue;
     }
     const int type = design.via_type_of(*padstack);
-    if (span(type) > (best ? span(*best) : 0)) best = type;
+    if (span(type) > 0 && std::ranges::count(vias, type) == 0) vias.push_back(type);
   }
-  return best;
+  std::ranges::stable_sort(vias, std::greater(), span);
 }
 
 void read_circuit(Design& design, const List& circuit, Rules& rules) {
-  for (const List& vias : circuit.all("use_via")) {
-    if (!rules.via) rules.via = choose_via(design, vias);
-  }
+  for (const List& vias : circuit.all("use_via")) allow_vias(design, vias, rules.vias);
   for (const List& layers : circuit.all("use_layer")) {
     for (const Word& name : layers.words) {
       for (const int layer : design.layers_named(name)) {
@@ -151,10 +149,7 @@ Rules read_board_rules(Design& design) {
   Rules rules{"default"};
   for (const Entry& rule : design.entries("structure", {"rule"})) read_rule(design, rule, rules);
   for (const Entry& layer : design.entries("structure", {"layer"})) read_layer_rule(design, layer, rules);
-  for (const Entry& vias : design.entries("structure", {"via"})) {
-    const std::optional<int> via = choose_via(design, vias.list);
-    if (!rules.via) rules.via = via;
-  }
+  for (const Entry& vias : design.entries("structure", {"via"})) allow_vias(design, vias.list, rules.vias);
   return rules;
 }
 
@@ -170,8 +165,9 @@ NetClass class_from(const Design& design, const Rules& rules) {
   return {{},
           design.pcb.resolution.rounded_up(width),
           std::max(rules.clearance.value_or(fallback), rules.least_clearance),
-          rules.via.value_or(no_via),
-          rules.layers.value_or(~std::uint64_t{0})};
+          rules.vias.empty() ? no_via : rules.vias.front(),
+          rules.layers.value_or(~std::uint64_t{0}),
+          {rules.vias.begin() + (rules.vias.empty() ? 0 : 1), rules.vias.end()}};
 }
 
 void warn_of_missing_rules(Design& design, const Rules& rules) {
@@ -180,7 +176,7 @@ void warn_of_missing_rules(Design& design, const Rules& rules) {
   if (!rules.clearance && rules.least_clearance == 0) {
     design.warn(at, "a net has no (clearance ...) rule; 0.2 mm is assumed");
   }
-  if (!rules.via && design.pcb.layers.size() > 1) {
+  if (rules.vias.empty() && design.pcb.layers.size() > 1) {
     design.warn(at, "a net has no (via ...) to use, so its wires change layer only in pads");
   }
 }
@@ -188,10 +184,10 @@ void warn_of_missing_rules(Design& design, const Rules& rules) {
 // Some exporters write a class for every net. The router's work grows with the classes, so equal ones merge.
 void assign_classes(Design& design, const Rules& defaults, const std::vector<Rules>& of_net) {
   Pcb& pcb = design.pcb;
-  std::map<std::tuple<Nanometres, Nanometres, int, std::uint64_t>, int> known;
+  std::map<std::tuple<Nanometres, Nanometres, std::vector<int>, std::uint64_t>, int> known;
   const auto index_of = [&](const Rules& rules) {
     NetClass made = class_from(design, rules);
-    const auto [found, is_new] = known.try_emplace({made.width, made.clearance, made.via, made.layers},
+    const auto [found, is_new] = known.try_emplace({made.width, made.clearance, rules.vias, made.layers},
                                                    static_cast<int>(known.size()));
     if (is_new) pcb.classes.emplace_back(std::move(made)).name = rules.name;
     return found->second;
@@ -208,6 +204,7 @@ void assign_classes(Design& design, const Rules& defaults, const std::vector<Rul
 void read_rules(Design& design) {
   const Rules board = read_board_rules(design);
   const std::vector<Entry> classes = design.entries("network", {"class"});
+  const bool lists_padless_nets = lower_case(design.pcb.origin.host_cad).find("kicad") != std::string::npos;
   Rules defaults = board;
   for (const Entry& entry : classes) {
     if (is_default_class(entry.list)) defaults.override_with(read_own_rules(design, entry));
@@ -221,7 +218,7 @@ void read_rules(Design& design) {
       const Word& name = entry.list.words[member];
       const int* const net = design.nets.find(name.text);
       if (net == nullptr) {
-        if (!name.text.empty())
+        if (!name.text.empty() && !lists_padless_nets)
           design.warn(name.offset, design.nets.missing(name) + ", which this class names");
       } else if (!has_class[*net]) {
         of_net[*net] = rules;

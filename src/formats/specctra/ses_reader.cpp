@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 
@@ -25,22 +26,24 @@ Segment segment_of(const Track& track, std::size_t end) {
   return {track.layer, track.width, low, high};
 }
 
-template <typename Item>
-bool take_one(std::multiset<Item>& items, const Item& item) {
-  const auto found = items.find(item);
-  if (found == items.end()) return false;
-  items.erase(found);
-  return true;
+template <typename Key>
+bool take_one(std::array<std::multiset<Key>, 2>& sets, const Key& key) {
+  for (std::multiset<Key>& keys : sets) {
+    if (!keys.extract(key).empty()) return true;
+  }
+  return false;
 }
 
-// Removes the board's own wiring from the copper, segment by segment. False if some of it is not there.
+// Removes the board's own wiring from the copper, segment by segment. False if some of it is not there, other
+// than what is locked: a session may have that or not.
 bool subtract(Copper& copper, const Copper& own) {
-  std::multiset<Segment> segments;
+  std::array<std::multiset<Segment>, 2> segments;  // Unlocked, and locked.
   for (const Track& track : own.tracks) {
-    for (std::size_t end = 1; end < track.points.size(); ++end) segments.insert(segment_of(track, end));
+    for (std::size_t end = 1; end < track.points.size(); ++end)
+      segments[track.is_locked ? 1 : 0].insert(segment_of(track, end));
   }
-  std::multiset<std::pair<Point, int>> vias;
-  for (const Via& via : own.vias) vias.emplace(via.at, via.type);
+  std::array<std::multiset<std::pair<Point, int>>, 2> vias;
+  for (const Via& via : own.vias) vias[via.is_locked ? 1 : 0].emplace(via.at, via.type);
 
   Copper rest;
   for (const Track& track : copper.tracks) {
@@ -56,7 +59,7 @@ bool subtract(Copper& copper, const Copper& own) {
     if (!take_one(vias, {via.at, via.type})) rest.vias.push_back(via);
   }
   copper = std::move(rest);
-  return segments.empty() && vias.empty();
+  return segments[0].empty() && vias[0].empty();
 }
 
 class SessionReader {

@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "formats/specctra/ses.hpp"
+#include "formats/text/numbers.hpp"
 
 namespace wb {
 namespace {
@@ -16,16 +18,37 @@ bool is_plain(std::string_view name) {
   return !name.empty() && std::all_of(name.begin(), name.end(), plain);
 }
 
-// The format has no escapes, but lets a file choose its quote character.
+// An importer takes a bare number for a number, and refuses it where a name belongs.
+bool needs_no_quotes(std::string_view name) { return is_plain(name) && !wb::parse_number(name); }
+
+// A name that holds the quote character can only be written bare.
+bool can_be_bare(std::string_view name, char quote) {
+  return !name.starts_with(quote) && !name.starts_with('#') &&
+         name.find_first_of(" \t()") == std::string_view::npos &&
+         name.find(std::string{'-', quote}) == std::string_view::npos;
+}
+
+// The format has no escapes, but lets a file choose one of three quote characters.
 char choose_quote(const Pcb& pcb) {
-  std::string names = pcb.origin.host_cad + pcb.origin.host_version;
-  for (const PcbLayer& layer : pcb.layers) names += layer.name;
-  for (const PcbNet& net : pcb.nets) names += net.name;
-  for (const ViaType& via : pcb.via_types) names += via.name;
-  for (const char quote : std::string_view("\"'$`|^~")) {
-    if (names.find(quote) == std::string::npos) return quote;
-  }
-  return '"';
+  std::vector<std::string_view> names;
+  for (const PcbLayer& layer : pcb.layers) names.emplace_back(layer.name);
+  for (const PcbNet& net : pcb.nets) names.emplace_back(net.name);
+  for (const ViaType& via : pcb.via_types) names.emplace_back(via.name);
+  const auto troubles = [&](char quote) {
+    std::pair<int, int> unwritable_and_bare;
+    for (const std::string_view name : names) {
+      if (name.find(quote) != std::string_view::npos)
+        ++(can_be_bare(name, quote) ? unwritable_and_bare.second : unwritable_and_bare.first);
+    }
+    return unwritable_and_bare;
+  };
+  return std::ranges::min({'"', '\'', '$'}, {}, troubles);
+}
+
+Copper unlocked(Copper copper) {
+  std::erase_if(copper.tracks, [](const Track& track) { return track.is_locked; });
+  std::erase_if(copper.vias, [](const Via& via) { return via.is_locked; });
+  return copper;
 }
 
 // It stands before the choice of quote character, and importers only show it.
@@ -38,7 +61,8 @@ std::string design_name(const Pcb& pcb) {
         return !is_plain({&c, 1});
       },
       '_');
-  return name.empty() ? "board" : name;
+  if (name.empty()) return "board";
+  return needs_no_quotes(name) ? name : '"' + name + '"';
 }
 
 class SessionWriter {
@@ -58,9 +82,9 @@ class SessionWriter {
     write_library();
     line(2, "(network_out");
     for (std::size_t net = 0; net < pcb_.nets.size(); ++net) {
-      write_net(pcb_.nets[net].name, pcb_.nets[net].wiring, *added_[net]);
+      write_net(pcb_.nets[net].name, unlocked(pcb_.nets[net].wiring), *added_[net]);
     }
-    write_net("", pcb_.loose_wiring, none_);
+    write_net("", unlocked(pcb_.loose_wiring), none_);
     for (int depth = 2; depth >= 0; --depth) line(depth, ")");
     return std::move(text_);
   }
@@ -70,7 +94,11 @@ class SessionWriter {
     text_.append(2 * depth, ' ').append(content) += '\n';
   }
 
-  std::string quoted(const std::string& name) const { return is_plain(name) ? name : quote_ + name + quote_; }
+  std::string quoted(const std::string& name) const {
+    const bool is_bare =
+        needs_no_quotes(name) || (name.find(quote_) != std::string::npos && can_be_bare(name, quote_));
+    return is_bare ? name : quote_ + name + quote_;
+  }
 
   std::string coordinates(const std::vector<Point>& points) const {
     std::string text;
@@ -92,10 +120,12 @@ class SessionWriter {
       line(3, fmt::format("(string_quote {})", quote_));
       line(3, "(space_in_quoted_tokens on)");
     }
-    const PcbOrigin& origin = pcb_.origin;
-    if (!origin.host_cad.empty()) line(3, fmt::format("(host_cad {0}{1}{0})", quote_, origin.host_cad));
-    if (!origin.host_version.empty())
-      line(3, fmt::format("(host_version {0}{1}{0})", quote_, origin.host_version));
+    const auto write_host = [&](std::string_view keyword, std::string text) {
+      std::erase(text, quote_);
+      if (!text.empty()) line(3, fmt::format("({1} {0}{2}{0})", quote_, keyword, text));
+    };
+    write_host("host_cad", pcb_.origin.host_cad);
+    write_host("host_version", pcb_.origin.host_version);
     line(2, ")");
   }
 
@@ -104,8 +134,8 @@ class SessionWriter {
     const auto note = [&](const Copper& copper) {
       for (const Via& via : copper.vias) used.insert(via.type);
     };
-    note(pcb_.loose_wiring);
-    for (const PcbNet& net : pcb_.nets) note(net.wiring);
+    note(unlocked(pcb_.loose_wiring));
+    for (const PcbNet& net : pcb_.nets) note(unlocked(net.wiring));
     for (const Copper* const copper : added_) note(*copper);
 
     line(2, "(library_out");

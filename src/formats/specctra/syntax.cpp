@@ -5,121 +5,78 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iterator>
+#include <map>
+#include <utility>
 
+#include "formats/text/lines.hpp"
 #include "formats/text/source_text.hpp"
-#include "model/limits.hpp"
 
 namespace wb::specctra {
 namespace {
 
 constexpr int most_items = 10'000'000;
 
-bool is_blank(char byte) { return static_cast<unsigned char>(byte) <= ' '; }
-
-class Parser {
+class SpecctraDialect final : public sexpr::Dialect {
  public:
-  explicit Parser(std::string_view text) : text_(text) {}
-
-  List document(std::string_view keyword, std::string_view kind) {
-    skip_blanks_and_comments();
-    const std::string wrong_kind =
-        fmt::format("not a Specctra {} file, which starts with '({}'", kind, keyword);
-    if (at_end() || text_[at_] != '(') throw ErrorAt(at_, wrong_kind);
-    List root = open_list();
-    if (root.keyword != keyword) root.fail(wrong_kind);
-    read_items(root, 1);
-    skip_blanks_and_comments();
-    if (!at_end())
-      throw ErrorAt(at_, fmt::format("text after the end of {}; is there a ')' too many?", root.label()));
-    return root;
+  std::size_t word_end(std::string_view text, std::size_t at, std::string_view keyword) override {
+    if (!is_keyword(keyword, "string_quote")) return scan(text, at, nullptr);
+    quotes_.emplace(at, text.substr(at, 1));
+    return at + 1;
   }
 
- private:
-  bool at_end() const { return at_ >= text_.size(); }
-  bool ends_word(std::size_t at) const {
-    return at >= text_.size() || is_blank(text_[at]) || text_[at] == '(' || text_[at] == ')';
+  // A name may start with '#', and long lists of names are wrapped.
+  bool has_comments(std::string_view keyword) const override {
+    return !is_keyword(keyword, "pins") && !is_keyword(keyword, "class");
   }
 
-  // True if a new line began.
-  bool skip_blanks() {
-    bool new_line = at_ == 0;
-    for (; !at_end() && is_blank(text_[at_]); ++at_) new_line |= text_[at_] == '\n';
-    return new_line;
-  }
-
-  void skip_blanks_and_comments() {
-    while (skip_blanks() && !at_end() && text_[at_] == '#')
-      at_ = std::min(text_.find('\n', at_), text_.size());
-  }
-
-  List open_list() {
-    List list{.offset = at_++};
-    skip_blanks();
-    if (!ends_word(at_)) list.keyword = lower_case(read_word().text);
-    if (list.keyword == "string_quote") {
-      skip_blanks();
-      if (!ends_word(at_)) quotes_ = text_.substr(at_++, 1);
-    }
-    return list;
-  }
-
-  void read_items(List& list, int depth) {
-    if (depth > limits::nesting)
-      list.fail(fmt::format("lists are nested more than {} deep", limits::nesting));
-    // A name may start with '#', and long lists of names are wrapped.
-    const bool holds_names = list.keyword == "pins" || list.keyword == "class";
-    while (true) {
-      if (holds_names) {
-        skip_blanks();
-      } else {
-        skip_blanks_and_comments();
-      }
-      if (at_end()) list.fail(list.label() + " is never closed; is the file cut short?");
-      if (text_[at_] == ')') break;
-      if (++items_ > most_items)
-        throw ErrorAt(at_, fmt::format("the file has more than {} items", most_items));
-      if (text_[at_] == '(') {
-        read_items(list.lists.emplace_back(open_list()), depth + 1);
-      } else {
-        list.words.push_back(read_word());
-      }
-    }
-    ++at_;
-  }
-
-  // Either half of a pin reference may have quotes of its own. Elsewhere in a word, a quote is a character.
-  Word read_word() {
-    Word word{.offset = at_};
-    while (!ends_word(at_)) {
-      const bool may_open = at_ == word.offset || text_[at_ - 1] == '-';
-      if (!may_open || quotes_.find(text_[at_]) == std::string_view::npos) {
-        word.text += text_[at_++];
-        continue;
-      }
-      if (!word.text.empty()) word.hyphen = word.text.size() - 1;
-      word.text += read_quoted();
-      if (!ends_word(at_)) word.hyphen = word.text.size();
-    }
+  Word word_at(std::string_view text, std::size_t at) const {
+    Word word{.offset = at};
+    if (!quotes_.contains(at)) scan(text, at, &word);
     return word;
   }
 
+ private:
+  // Either half of a pin reference may have quotes of its own. Elsewhere in a word, a quote is a character.
+  std::size_t scan(std::string_view text, std::size_t first, Word* word) const {
+    const std::string_view quotes = std::prev(quotes_.upper_bound(first))->second;
+    std::size_t at = first;
+    while (!sexpr::ends_word(text, at)) {
+      const bool opens =
+          (at == first || text[at - 1] == '-') && quotes.find(text[at]) != std::string_view::npos;
+      const std::size_t from = std::exchange(at, opens ? quote_end(text, at) : at + 1);
+      if (word == nullptr) continue;
+      if (opens && !word->text.empty()) word->hyphen = word->text.size() - 1;
+      word->text += opens ? text.substr(from + 1, at - from - 2) : text.substr(from, 1);
+      if (opens && !sexpr::ends_word(text, at)) word->hyphen = word->text.size();
+    }
+    return at;
+  }
+
   // The format has no escapes, so exporters write a quote inside quotes as it is.
-  std::string_view read_quoted() {
-    const std::size_t open = at_;
-    for (++at_; !at_end() && text_[at_] != '\n'; ++at_) {
-      if (text_[at_] == text_[open] && (ends_word(at_ + 1) || text_[at_ + 1] == '-')) {
-        ++at_;
-        return text_.substr(open + 1, at_ - open - 2);
-      }
+  static std::size_t quote_end(std::string_view text, std::size_t open) {
+    for (std::size_t at = open + 1; at < text.size() && text[at] != '\n'; ++at) {
+      if (text[at] == text[open] && (sexpr::ends_word(text, at + 1) || text[at + 1] == '-')) return at + 1;
     }
     throw ErrorAt(open, "this quote is not closed on its line");
   }
 
-  std::string_view text_;
-  std::size_t at_ = 0;
-  int items_ = 0;
-  std::string_view quotes_ = "\"'";  // Until the file chooses one.
+  std::map<std::size_t, std::string_view> quotes_{{0, "\"'"}};  // From each offset on.
 };
+
+// Takes the quotes off the words, and gives each list room to note that it was read.
+List decoded(sexpr::Item item, std::string_view text, const SpecctraDialect& dialect, int& count) {
+  List list{.keyword = lower_case(item.keyword()), .offset = item.offset()};
+  for (const sexpr::Item inner : item) {
+    if (++count > most_items) inner.fail(fmt::format("the file has more than {} items", most_items));
+    if (inner.is_list()) {
+      list.lists.push_back(decoded(inner, text, dialect, count));
+    } else {
+      list.words.push_back(dialect.word_at(text, inner.offset()));
+    }
+  }
+  return list;
+}
 
 }  // namespace
 
@@ -162,13 +119,13 @@ bool List::says(std::string_view setting, std::string_view value) const {
   return list != nullptr && list->word(0, "a value").is(value);
 }
 
-std::string List::label() const {
-  const std::string quoted = quoted_text(keyword);
-  return fmt::format("({} ...)", quoted.substr(1, quoted.size() - 2));
-}
+std::string List::label() const { return sexpr::label_of(keyword); }
 
 List parse(std::string_view text, std::string_view keyword, std::string_view kind) {
-  return Parser(text).document(keyword, kind);
+  SpecctraDialect dialect;
+  const sexpr::Tree tree(text, dialect, keyword, fmt::format("Specctra {}", kind));
+  int count = 0;
+  return decoded(tree.root(), text, dialect, count);
 }
 
 std::string lower_case(std::string_view text) {

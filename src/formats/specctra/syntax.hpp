@@ -1,22 +1,18 @@
-// The nested lists that Specctra files are made of.
+// Specctra's lists and words, decoded.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "formats/sexpr/tree.hpp"
+
 namespace wb::specctra {
 
-// The readers turn this into an InputError with a line, a column and a caret.
-struct ErrorAt : std::runtime_error {
-  ErrorAt(std::size_t at, const std::string& message) : std::runtime_error(message), offset(at) {}
-
-  std::size_t offset;
-};
+using sexpr::ErrorAt;
 
 struct Word {
   std::string text;  // Without quotes.

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "formats/text/lines.hpp"
+#include "formats/text/nearest.hpp"
 #include "formats/text/numbers.hpp"
 #include "formats/yaml/errors.hpp"
 #include "model/limits.hpp"
@@ -19,20 +19,6 @@ using Names = std::span<const std::string_view>;
 std::size_t index_in(Names names, std::string_view text) {
   return std::ranges::find_if(names, [&](std::string_view name) { return is_keyword(text, name); }) -
          names.begin();
-}
-
-std::size_t edit_distance(std::string_view written, std::string_view name) {
-  std::vector<std::size_t> distances(name.size() + 1);
-  std::iota(distances.begin(), distances.end(), 0);
-  for (const char letter : written) {
-    std::size_t diagonal = distances[0]++;
-    for (std::size_t at = 1; at <= name.size(); ++at) {
-      const std::size_t replaced = diagonal + (lower_case(letter) != name[at - 1]);
-      diagonal = distances[at];
-      distances[at] = std::min({replaced, distances[at] + 1, distances[at - 1] + 1});
-    }
-  }
-  return distances.back();
 }
 
 // "did you mean 'rows'?", or all the choices where none is near.

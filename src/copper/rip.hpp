@@ -1,0 +1,14 @@
+// Taking the chosen nets' own wiring off a board before it is routed. Locked items always stay.
+#pragma once
+
+#include "copper/pcb.hpp"
+
+namespace wb {
+
+// Of the nets that will be routed.
+void rip_all(Pcb& pcb);
+
+// Each track or via that breaks a rule, and then all that leads nowhere.
+void rip_conflicts(Pcb& pcb);
+
+}  // namespace wb

@@ -1,0 +1,242 @@
+#include <algorithm>
+#include <cmath>
+
+#include "model/random.hpp"
+#include "support/catch.hpp"
+#include "support/kicad_text.hpp"
+#include "support/pcbs.hpp"
+
+using namespace wb;
+using test::holds;
+using test::mm;
+using test::SmallKicad;
+
+namespace {
+
+Point place_mm(double x, double y) { return {std::llround(x * 1e6), std::llround(y * 1e6)}; }
+
+// In a footprint at (20, 10).
+Pad kicad_pad(const std::string& pad, const std::string& footprint = "(at 20 10)", int version = 20241229) {
+  return SmallKicad{.items = "(footprint x " + footprint + " (pad 1 " + pad + "))", .version = version}
+      .pcb()
+      .pads.at(2);
+}
+
+bool pad_covers(const Pad& pad, double x, double y, int layer = 0) {
+  return std::ranges::any_of(pad.shapes, [&](const LayerShape& copper) {
+    return copper.layer == layer && gap(place_mm(x, y), copper.shape) <= 0;
+  });
+}
+
+bool drawn_at(const Pcb& pcb, double x, double y) {
+  return std::ranges::any_of(
+      pcb.drawings, [&](const Drawing& drawing) { return gap(place_mm(x, y), drawing.copper.shape) <= 0; });
+}
+
+}  // namespace
+
+TEST_CASE("KiCad: a pad is placed by its footprint and turned by its own angle") {
+  const Pad pad = kicad_pad("smd rect (at 2 0 90) (size 2 1) (layers B.Cu) (net 2 B)", "(at 20 10 90)");
+  CHECK(pad.centre == place_mm(20, 8));
+  CHECK(pad.net == 1);
+  CHECK(pad_covers(pad, 20.4, 8.9, 3));
+  CHECK(!pad_covers(pad, 20.6, 8, 3));
+  CHECK(!pad_covers(pad, 20, 8, 0));
+}
+
+TEST_CASE("KiCad: pads have their true shapes") {
+  const Pad chamfered = kicad_pad(
+      "smd roundrect (at 0 0) (size 2 2) (layers F.Cu) (roundrect_rratio 0.1)"
+      " (chamfer_ratio 0.5) (chamfer top_left)");
+  CHECK(!pad_covers(chamfered, 19.4, 9.4));
+  CHECK(pad_covers(chamfered, 20.9, 9.1));
+  CHECK(!pad_covers(chamfered, 20.98, 9.02));
+
+  const Pad trapezoid = kicad_pad("smd trapezoid (at 0 0) (size 2 2) (rect_delta 0 1) (layers F.Cu)");
+  CHECK(pad_covers(trapezoid, 21.4, 10.99));
+  CHECK(!pad_covers(trapezoid, 20.7, 9.01));
+
+  const Pad custom = kicad_pad(
+      "smd custom (at 0 0) (size 1 1) (layers F.Cu) (options (anchor circle))"
+      " (primitives (gr_circle (center 0 0) (end 2 0) (width 0.4)))");
+  CHECK(custom.shapes.front().shape.points == std::vector{place_mm(20, 10)});
+  CHECK(pad_covers(custom, 22.1, 10));
+  CHECK(!pad_covers(custom, 21, 10));
+
+  const Pad stack = kicad_pad(
+      "thru_hole rect (at 0 0) (size 2 2) (drill oval 0.5 1 (offset 0.5 0)) (layers *.Cu)"
+      " (padstack (mode front_inner_back) (layer Inner (shape circle) (size 1.2 1.2)))");
+  CHECK(stack.hole->points == std::vector{place_mm(20, 9.75), place_mm(20, 10.25)});
+  CHECK(pad_covers(stack, 21.4, 10.9, 3));
+  CHECK(!pad_covers(stack, 20.7, 10, 1));
+}
+
+TEST_CASE("KiCad: a plated hole has copper on every layer and a lock is no part of a name") {
+  const Pad pad = kicad_pad("thru_hole circle locked (at 0 0) (size 2 2) (drill 1) (layers F.Cu)",
+                            "(fp_text reference locked \"U4\" (at 0 0) (layer F.SilkS))");
+  CHECK(pad.shapes.size() == 4);
+  CHECK(pad.name == "U4-1");
+}
+
+TEST_CASE("KiCad: a bare slot is a hole and an edge and has no net") {
+  const Pcb pcb =
+      SmallKicad{
+          "(footprint x (at 20 10) (pad \"\" np_thru_hole oval (at 0 0) (size 1 3) (drill oval 1 3)"
+          " (layers *.Cu *.Mask) (net 1 A)))"}
+          .pcb();
+  const Pad& slot = pcb.pads.at(2);
+  CHECK((slot.shapes.empty() && slot.hole && !slot.is_plated && !slot.mask[0]));
+  CHECK(pcb.nets[0].pads.size() == 2);
+  CHECK(pcb.other_edges.size() == 1);
+}
+
+TEST_CASE("KiCad: a pad inherits margins and a zero meant that before KiCad 9") {
+  const std::string pad =
+      "smd circle (at 0 0 10) (size 1 1) (layers F.Cu F.Mask) (clearance 0) (solder_mask_margin 0)";
+  const std::string footprint = "(at 20 10) (clearance 0.7) (solder_mask_margin 0.3) (zone_connect 2)";
+  const Pad old = kicad_pad(pad, footprint, 20240108);
+  CHECK(old.clearance == 700'000);
+  CHECK(old.mask == MaskMargins{300'000, std::nullopt});
+  CHECK(old.relief.join == PadJoin::solid);
+  CHECK(old.relief.turn == 305);
+  CHECK(!kicad_pad(pad, footprint).clearance);
+  CHECK(kicad_pad(pad, footprint).mask[0] == 0);
+  CHECK(!kicad_pad(pad, "(attr smd allow_soldermask_bridges)").mask[0]);
+}
+
+TEST_CASE("KiCad: arcs of both syntaxes stay within half a micrometre") {
+  const std::string arc =
+      GENERATE("(gr_arc (start 20 10) (end 25 10) (angle 90) (layer F.Cu) (width 0.2))",
+               "(gr_arc (start 20 15) (mid 23 14) (end 25 10) (layer F.Cu) (stroke (width 0.2)))");
+  const Shape shape = SmallKicad{arc}.pcb().drawings.at(0).copper.shape;
+  for (int step = 0; step <= 157; ++step)
+    CHECK(std::abs(gap(place_mm(20 + 5 * std::cos(step / 100.0), 10 + 5 * std::sin(step / 100.0)), shape) +
+                   100'000) < 500);
+}
+
+TEST_CASE("KiCad: the outline is joined from lines in any order") {
+  const auto line = [](const std::string& from, const std::string& to) {
+    return "(gr_line (start " + from + ") (end " + to + ") (layer Edge.Cuts))";
+  };
+  const std::string three = line("0 0", "40 0") + line("0 30", "40 30") + line("40 30", "40.005 0");
+  const auto file =
+      SmallKicad{.items = "(footprint x (at 20 5) (fp_circle (center 0 0) (end 1 0) (layer Edge.Cuts)))",
+                 .outline = three + line("40 0", "0 0") + line("0 30", "0 0")}
+          .file();
+  CHECK(file->warnings.empty());
+  CHECK(file->pcb.outline.size() == 2);
+  CHECK(outline_contains(file->pcb, place_mm(10, 5)));
+  CHECK(!outline_contains(file->pcb, place_mm(20, 5)));
+
+  const auto open = SmallKicad{.outline = three}.file();
+  CHECK(holds(open->warnings.at(0), "not closed"));
+  CHECK(open->pcb.other_edges.size() == 3);
+  CHECK(outline_contains(open->pcb, place_mm(5, 15)));
+}
+
+TEST_CASE("KiCad: text has a tight box for each word") {
+  // KiCad draws an H of this size and pen from 0.533 to 1.943, and from -2.473 to -0.163.
+  const Pcb pcb =
+      SmallKicad{
+          "(gr_text \"H H\" (at 10 10) (layer F.Cu)"
+          " (effects (font (size 2.1 2.1) (thickness 0.21)) (justify left bottom)))"}
+          .pcb();
+  REQUIRE(pcb.drawings.size() == 2);
+  const Box box = bounds(pcb.drawings[0].copper.shape);
+  const Box drawn{place_mm(10.533, 7.527), place_mm(11.943, 9.837)};
+  CHECK((box.low.x <= drawn.low.x && box.low.y <= drawn.low.y && box.high.x >= drawn.high.x &&
+         box.high.y >= drawn.high.y));
+  CHECK(distance(box.low, drawn.low) + distance(box.high, drawn.high) < 40'000);
+
+  const std::string field =
+      "(footprint x (at 10 10) (property Reference LONGNAME (at 0 5) (layer F.Cu) (hide yes))";
+  CHECK(SmallKicad{field + ")"}.pcb().drawings.empty());
+  CHECK(drawn_at(SmallKicad{field + "(fp_text user ${REFERENCE} (at 0 0) (layer F.Cu)))"}.pcb(), 15, 10));
+}
+
+TEST_CASE("KiCad: a zone is read for each layer and a rule area bars only what it says") {
+  const std::string square = " (polygon (pts (xy 0 0) (xy 9 0) (xy 9 9) (xy 0 9))))";
+  const Pcb pcb =
+      SmallKicad{
+          "(zone (net 1) (net_name B) (layers F&B.Cu) (connect_pads yes (clearance 0.3))"
+          " (fill (smoothing fillet) (radius 1))" +
+          square + "(zone (layer In2.Cu) (keepout (tracks allowed) (vias not_allowed) (copperpour allowed))" +
+          square}
+          .pcb();
+  REQUIRE(pcb.zones.size() == 2);
+  const Zone& zone = pcb.zones[1];
+  CHECK((zone.net == 1 && zone.layer == 3 && zone.priority == 0 && zone.join == PadJoin::solid));
+  CHECK((zone.clearance == 300'000 && zone.min_width == 250'000 && zone.thermal_gap == 500'000 &&
+         zone.corner_size == mm));
+  const Keepout& area = pcb.keepouts.at(0);
+  CHECK((area.area.layer == 2 && !area.bars_tracks && area.bars_vias && !area.bars_pours));
+}
+
+TEST_CASE("KiCad: wiring keeps its lock and its kind and takes the net that it touches") {
+  const Pcb pcb =
+      SmallKicad{
+          "(segment (start 5 15) (end 9 15) (width 0.2) (layer F.Cu) (net 0) (status 40000))"
+          "(via blind (at 9 15) (size 0.6) (layers F.Cu In1.Cu) (locked yes) (net 0))"
+          "(segment (start 5 5) (end 9 5) (width 0.2) (layer B.Cu) (net 0) (locked no))"}
+          .pcb();
+  const Copper& wiring = pcb.nets[0].wiring;
+  CHECK((wiring.tracks.at(0).is_locked && wiring.vias.at(0).is_locked && wiring.vias[0].source == 1));
+  const ViaType& via = pcb.via_types[wiring.vias[0].type];
+  CHECK((via.kind == ViaKind::blind && via.shapes.size() == 2 && via.drill == 300'000));
+  CHECK(!pcb.loose_wiring.tracks.at(0).is_locked);
+}
+
+TEST_CASE("KiCad: a net tie names the nets that it joins") {
+  const Pcb pcb =
+      SmallKicad{
+          "(footprint x (at 20 10) (net_tie_pad_groups \"1, 2\")"
+          " (fp_line (start 0 0) (end 1 0) (layer F.Cu) (width 0.3))"
+          " (pad 1 smd circle (at 0 0) (size 0.5 0.5) (layers F.Cu) (net 1 A))"
+          " (pad 2 smd circle (at 1 0) (size 0.5 0.5) (layers F.Cu) (net 2 B)))"}
+          .pcb();
+  CHECK(pcb.pads.at(2).tied_nets == std::vector{1});
+  CHECK(pcb.drawings.at(0).tied_nets == std::vector{0, 1});
+}
+
+TEST_CASE("KiCad: a newer board is read unless something unknown bears on copper") {
+  CHECK(holds(SmallKicad{.items = "(novelty (layer F.SilkS))", .version = 20270101}.file()->warnings.at(0),
+              "newer"));
+  const std::string item = GENERATE("(gr_ellipse (layer F.Cu))", "(footprint x (transform))",
+                                    "(via (at 1 1) (size 1) (novelty 1))");
+  const Problem problem = SmallKicad{.items = item, .version = 20270101}.problem();
+  CHECK(problem.place.line == 6);
+  CHECK(holds(problem.message, "KiCad 10"));
+}
+
+TEST_CASE("KiCad: a fault has its line and column") {
+  const auto [item, column, cause] = GENERATE(table<std::string, int, std::string>({
+      {"(via (at 1 1,5) (size 1))", 12, "expected a number"},
+      {"(via (at 1 3000) (size 1))", 12, "limit of 2147 mm"},
+      {"(segment (start 1 1) (layer F.Cu))", 1, "lacks (end ...)"},
+      {"(gr_text \"open", 10, "not closed"},
+      {"(via (net 2 A))", 13, "no net 2 named 'A'"},
+      {std::string(70, '('), 64, "nested more than 64"},
+  }));
+  const Problem problem = SmallKicad{item}.problem();
+  INFO(problem.message);
+  CHECK((problem.place.line == 6 && problem.place.column == column && holds(problem.message, cause)));
+}
+
+TEST_CASE("KiCad: a damaged board is read or refused with a place") {
+  const SmallKicad board{
+      "(zone (net 1) (layer F.Cu) (polygon (pts (xy 0 0) (xy 9 0) (xy 9 9))))"
+      "(arc (start 1 1) (mid 2 2) (end 3 1) (width 1) (layer B.Cu) (net 2))"};
+  Random random(1);
+  int refused = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    std::string text = board.text();
+    text[random.below(text.size())] = "()\" 0-x9"[random.below(8)];
+    try {
+      board.read(text);
+    } catch (const InputError& error) {
+      CHECK(error.problem().place.line > 0);
+      ++refused;
+    }
+  }
+  CHECK(refused > 50);
+}
