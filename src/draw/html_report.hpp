@@ -25,6 +25,8 @@ struct BoardPage {
   std::optional<draw::Picture> picture;
   std::optional<draw::Picture> baseline_picture;
   std::vector<std::string> notes;
+  // What would fail the board if there were no baseline. Known where the board could be read.
+  std::optional<std::vector<Failure>> failures_alone;
 };
 
 class HtmlReport {

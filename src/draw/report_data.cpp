@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "draw/wording.hpp"
+#include "draw/report_messages.hpp"
+#include "judge/verdict.hpp"
 #include "model/text.hpp"
 #include "model/version.hpp"
 
@@ -14,7 +15,8 @@ namespace wb::draw {
 namespace {
 
 constexpr std::size_t max_nets = 20'000;  // On a board's page.
-constexpr std::size_t max_messages = 200;
+constexpr std::size_t max_notes = 200;
+constexpr std::size_t max_blockers = 50;
 constexpr std::size_t max_text = 2000;
 
 // One JSON object. Absent values are left out.
@@ -73,11 +75,6 @@ class Json {
   rapidjson::Writer<rapidjson::StringBuffer> writer_{buffer_};
 };
 
-std::string_view direction_of(const Change& change) {
-  if (change.is_regression()) return "worse";
-  return change.kind >= ChangeKind::lower_cost ? "better" : "changed";
-}
-
 void write_change(Json& json, const Change& change) {
   json.object("change", [&] {
     json.text("kind", name_of(change.kind))
@@ -92,7 +89,7 @@ void write_wire(Json& json, const Figures& figures, BoardKind kind) {
 }
 
 void write_row(Json& json, const ReportRow& row) {
-  if (!row.changes.empty()) write_change(json, row.changes.front());
+  if (!row.changes.empty()) write_change(json, deciding_change(row.changes));
   if (row.board == nullptr) {
     json.text("id", row.changes.front().board).text("status", "missing").value("passed", false);
     return;
@@ -116,6 +113,12 @@ void write_picture(Json& json, const char* key, const Picture& picture) {
         json.value("rows", cells->rows).value("cols", cells->cols);
       });
     }
+    if (const auto& scale = picture.millimetres) {
+      json.object("millimetres", [&] {
+        json.value("left", scale->left).value("top", scale->top);
+        json.value("right", scale->right).value("down", scale->down);
+      });
+    }
     json.list("legend", picture.legend, SIZE_MAX, [&](const LegendKey& entry) {
       json.text("label", entry.label).markup("symbol", entry.symbol);
       if (entry.layer != every_layer) json.value("layer", entry.layer);
@@ -128,13 +131,19 @@ struct NetExtras {
   const NetResult* result = nullptr;
   const Change* change = nullptr;
   std::optional<std::size_t> mark;  // Its `data-net` in the pictures.
+  bool fails = false;
 };
 
 // By the name as JSON and CSV hold it.
-std::unordered_map<std::string, NetExtras> extras_of(const BoardPage& page, std::span<const Change> changes) {
-  std::unordered_map<std::string, NetExtras> extras;
+using ExtrasByNet = std::unordered_map<std::string, NetExtras>;
+
+ExtrasByNet extras_of(const BoardPage& page, std::span<const Change> changes) {
+  ExtrasByNet extras;
   if (page.result) {
     for (const NetResult& net : page.result->routing.nets) extras[net.name].result = &net;
+    for (const Failure& failure : page.result->failures) {
+      if (failure.net) extras[*failure.net].fails = true;
+    }
   }
   for (const Change& change : changes) {
     if (change.net) extras[*change.net].change = &change;
@@ -146,15 +155,32 @@ std::unordered_map<std::string, NetExtras> extras_of(const BoardPage& page, std:
   return extras;
 }
 
-void write_net(Json& json, const NetSummary& net, BoardKind kind, const NetExtras& extras) {
+void write_blockers(Json& json, const Diagnosis& diagnosis, const ExtrasByNet& extras) {
+  std::vector<std::pair<std::string_view, std::size_t>> marks;
+  for (const std::string& name : diagnosis.blocked_by) {
+    const auto found = extras.find(name);
+    if (const auto mark = found != extras.end() ? found->second.mark : std::nullopt)
+      marks.emplace_back(name, *mark);
+  }
+  if (marks.empty()) return;
+  json.list("blockers", marks, max_blockers,
+            [&](const auto& blocker) { json.text("name", blocker.first).value("mark", blocker.second); });
+}
+
+void write_net(Json& json, const NetSummary& net, BoardKind kind, const ExtrasByNet& all_extras) {
+  const NetExtras& extras = all_extras.at(net.name);
   json.text("name", net.name).text("status", name_of(net.status));
   json.value("connections", net.figures.connections).value("connected", net.figures.connected);
   if (net.status == Status::routed) {
     write_wire(json, net.figures, kind);
+  } else if (extras.result == nullptr) {
+    json.text("message", name_of(net.reason));
   } else {
-    const bool explained = extras.result != nullptr && !extras.result->diagnosis.message.empty();
-    json.text("message", explained ? extras.result->diagnosis.message : name_of(net.reason));
+    write_wire(json, extras.result->figures, kind);  // The tables leave out the figures of a partial wire.
+    json.text("message", explanation_of(*extras.result));
+    write_blockers(json, extras.result->diagnosis, all_extras);
   }
+  if (extras.fails) json.value("fails", true);
   if (extras.mark) json.value("mark", *extras.mark);
   if (extras.change != nullptr) write_change(json, *extras.change);
 }
@@ -164,57 +190,16 @@ void write_nets(Json& json, const BoardSummary& board, const BoardPage& page,
   auto extras = extras_of(page, changes);
   std::vector<const NetSummary*> nets;
   nets.reserve(board.nets.size());
-  for (const NetSummary& net : board.nets) nets.push_back(&net);
+  for (const NetSummary& net : board.nets) {
+    nets.push_back(&net);
+    extras.try_emplace(net.name);
+  }
   std::stable_partition(nets.begin(), nets.end(),
                         [&](const NetSummary* net) { return extras[net->name].change != nullptr; });
   std::stable_partition(nets.begin(), nets.end(),
                         [](const NetSummary* net) { return net->status != Status::routed; });
   json.list("nets", nets, max_nets,
-            [&](const NetSummary* net) { write_net(json, *net, board.kind, extras[net->name]); });
-}
-
-struct Message {
-  std::string_view kind;  // "failure", "note", or the direction of a change.
-  std::string text;
-  std::optional<std::string> net;
-};
-
-void add_failures(std::vector<Message>& messages, const BoardResult& result) {
-  for (const Failure& failure : result.failures) {
-    const Place place = result.error ? result.error->place : failure.place;
-    const std::string line = place.line > 0 ? fmt::format("line {}: ", place.line) : "";
-    messages.push_back({"failure", line + failure.message, failure.net});
-  }
-}
-
-std::vector<Message> messages_of(const BoardSummary& board, const BoardPage& page,
-                                 std::span<const Change> changes) {
-  std::vector<Message> messages;
-  const auto add_notes = [&](const std::vector<std::string>& notes, const std::string& heading = "") {
-    for (const std::string& note : notes) messages.push_back({"note", heading + note});
-  };
-  if (page.result) {
-    add_failures(messages, *page.result);
-  } else if (!board.message.empty()) {
-    messages.push_back({"failure", board.message});
-  }
-  for (const Change& change : changes) {
-    const auto says_it = [&](const Message& message) { return message.text.ends_with(change.message); };
-    const auto shown = std::span(messages).first(std::min(messages.size(), max_messages));
-    if (std::ranges::none_of(shown, says_it))
-      messages.push_back({direction_of(change), change.message, change.net});
-  }
-  if (page.result) {
-    add_notes(proof_lines(*page.result));
-    add_notes(page.result->warnings, "warning: ");
-    add_notes(page.result->input_violations, "before routing: ");
-  }
-  if (messages.size() > max_messages) {
-    const std::size_t left_out = messages.size() - max_messages;
-    messages.resize(max_messages);
-    add_notes({fmt::format("and {} more", left_out)});
-  }
-  return messages;
+            [&](const NetSummary* net) { write_net(json, *net, board.kind, extras); });
 }
 
 std::vector<std::string> notes_of(const BoardSummary& board, const BoardPage& page) {
@@ -226,7 +211,7 @@ std::vector<std::string> notes_of(const BoardSummary& board, const BoardPage& pa
 }
 
 void write_notes(Json& json, const std::vector<std::string>& notes) {
-  json.list("notes", notes, max_messages, [&](const std::string& note) { json.text("text", note); });
+  json.list("notes", notes, max_notes, [&](const std::string& note) { json.text("text", note); });
 }
 
 }  // namespace

@@ -39,27 +39,6 @@ std::vector<std::string> misses(const Expectation& expect, Status status, const 
   return missed;
 }
 
-std::string_view explanation_of(const NetResult& net) {
-  if (!net.diagnosis.message.empty()) return net.diagnosis.message;
-  switch (net.reason) {
-    case Reason::pin_blocked:
-      return "a pin lies on an obstacle";
-    case Reason::walled_off:
-      return "obstacles wall its pins off from each other";
-    case Reason::congestion:
-      return "other nets leave it no room; a higher --effort may find some";
-    case Reason::time_limit:
-      return "the time limit was reached; raise --time-limit";
-    case Reason::interrupted:
-      return "the run was interrupted; finish it with --resume";
-    case Reason::design_rule:
-      return "the wire that was found breaks a design rule";
-    case Reason::none:
-      break;
-  }
-  return "not all of its pins are joined";
-}
-
 Failure net_failure(FailureKind kind, const NetResult& net, std::string_view predicate, Place place) {
   return {kind, net.name, printable(fmt::format("net '{}' {}", net.name, predicate)), place};
 }
@@ -153,6 +132,27 @@ class Judgement {
 };
 
 }  // namespace
+
+std::string_view explanation_of(const NetResult& net) {
+  if (!net.diagnosis.message.empty()) return net.diagnosis.message;
+  switch (net.reason) {
+    case Reason::pin_blocked:
+      return "a pin lies on an obstacle";
+    case Reason::walled_off:
+      return "obstacles wall its pins off from each other";
+    case Reason::congestion:
+      return "other nets leave it no room; a higher --effort may find some";
+    case Reason::time_limit:
+      return "the time limit was reached; raise --time-limit";
+    case Reason::interrupted:
+      return "the run was interrupted; finish it with --resume";
+    case Reason::design_rule:
+      return "the wire that was found breaks a design rule";
+    case Reason::none:
+      break;
+  }
+  return "not all of its pins are joined";
+}
 
 std::string_view name_of(FailureKind kind) {
   static constexpr std::array names = {"error", "expect", "incomplete", "regression", "input"};

@@ -10,6 +10,9 @@
 
 namespace wb {
 
+// Why a net is not routed, and what to do about it.
+std::string_view explanation_of(const NetResult& net);
+
 std::string_view name_of(FailureKind kind);
 inline std::string_view verdict_name(bool passed) { return passed ? "pass" : "fail"; }
 

@@ -56,6 +56,7 @@ void add_pictures(Draft& draft, const ReportOptions& options) {
   if (!design->has_shape_of(*page.result)) throw InputError("it has changed since it was routed");
   page.name = design->name;
   page.description = design->description;
+  page.failures_alone = design->failures(*page.result, nullptr);
   page.picture = design->picture(*page.result, picture_bytes);
   if (!draft.changed) return;
   std::error_code ignored;

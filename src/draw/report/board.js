@@ -41,6 +41,12 @@ function aboutText(board, page) {
   return parts.filter(Boolean).join(" · ");
 }
 
+/** @param {NetRow} net */
+function chosenText({ name, status, message, blockers }) {
+  const inTheWay = blockers ? ` In its way, in white: ${blockers.map((blocker) => blocker.name).join(", ")}.` : "";
+  return `${name} is ${status}${message ? `: ${message}` : ""}.${inTheWay}`;
+}
+
 class BoardView {
   /**
    * @param {BoardRow} board
@@ -69,31 +75,40 @@ class BoardView {
       ...sharedColumns(page.nets.some((net) => net.change), () => ""),
     ];
     /** @type {Table<NetRow>} */
-    this.table = new Table(byId("nets"), columns, (net) => this.select(net === this.table.selected ? undefined : net));
+    this.table = new Table(byId("nets"), columns, (net) => this.pick(net === this.table.selected ? undefined : net));
     fieldById("net-filter").value = "";
     byId("net-filter").oninput = () => this.filter();
     this.filter();
+    byId("chosen-net").replaceChildren();
 
-    const routed = page.nets.filter((net) => net.length !== undefined);
-    const bars = routed.map((net) => ({ label: net.name, length: net.length || 0, failed: false }));
+    const wired = page.nets.filter((net) => net.length || net.status === "routed");
+    const bars = wired.map((net) => ({ label: net.name, length: net.length || 0, failed: Boolean(net.fails) }));
     byId("net-chart").replaceChildren(bars.length > 1 ? lengthChart("net", board.unit, bars) : "");
   }
 
   /** @param {Message} message One about a net highlights it when clicked. */
   messageItem(message) {
     const net = this.nets.find((candidate) => candidate.name === message.net);
-    const text = net ? element("button", { onclick: () => this.select(net) }, message.text) : message.text;
+    const text = net ? element("button", { onclick: () => this.pick(net) }, message.text) : message.text;
     return element("li", { className: message.kind }, text);
   }
 
   filter() {
     const matches = matcher(fieldById("net-filter").value);
-    this.table.show(this.nets.filter((net) => matches(net.name, net)));
+    this.table.show(this.nets.filter((net) => matches(net.name, net, Boolean(net.fails))));
   }
 
   /** @param {NetRow | undefined} net */
   select(net) {
     this.table.select(net);
-    if (this.viewer) this.viewer.highlight(net && net.mark);
+    const marks = ((net && net.blockers) || []).map((blocker) => blocker.mark);
+    if (this.viewer) this.viewer.highlight(net && net.mark, marks);
+    byId("chosen-net").textContent = net ? chosenText(net) : "";
+  }
+
+  /** @param {NetRow | undefined} net Chosen outside the picture, which may be out of sight. */
+  pick(net) {
+    this.select(net);
+    if (this.viewer) this.viewer.bringIntoView();
   }
 }

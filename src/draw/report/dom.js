@@ -76,16 +76,3 @@ function counted(count, noun) {
 function unitName(unit) {
   return unit === "mm" ? "mm" : "cells";
 }
-
-/**
- * A test for rows that hold every word of the query, in any letter case.
- * @param {string} query
- * @returns {(name: string, row: Row) => boolean}
- */
-function matcher(query) {
-  const words = query.toLowerCase().split(/\s+/);
-  return (name, row) => {
-    const text = [name, row.message, row.change && row.change.message].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word) || row.status.startsWith(word));
-  };
-}

@@ -1,5 +1,6 @@
 // @ts-check
-// Shows the page that the address names, so that Back works and a link can lead to a board.
+// Shows the page that the address names. The address also holds the list's filter and order, so that Back, a
+// reload and a link all find the list as it was.
 "use strict";
 
 /** @type {ReportIndex} */
@@ -14,26 +15,49 @@ function linkNeighbours(board) {
   const boards = overview.table.items;
   const place = boards.indexOf(board);
   for (const [id, neighbour] of Object.entries({ previous: boards[place - 1], next: boards[place + 1] })) {
-    if (neighbour) byId(id).setAttribute("href", boardAddress(neighbour));
-    else byId(id).removeAttribute("href");
+    byId(id).setAttribute("aria-disabled", String(!neighbour));
+    byId(id).setAttribute("href", neighbour ? overview.address(neighbour) : location.hash);
   }
+  byId("back").setAttribute("href", overview.address());
+}
+
+/**
+ * @param {BoardRow} board
+ * @param {BoardPage} page
+ */
+function showBoard(board, page) {
+  const wasOpen = !byId("board").hidden;
+  byId("overview").hidden = true;
+  byId("board").hidden = false;
+  document.title = `${board.id} · wirebatch report`;
+  new BoardView(board, page);
+  overview.table.select(board);
+  linkNeighbours(board);
+  if (!wasOpen || !byId("board").contains(document.activeElement)) byId("back").focus();
+  window.scrollTo(0, 0);
+}
+
+/** @param {string | null} wanted The id of a board that the address names and the report lacks. */
+function showOverview(wanted) {
+  const comesFromBoard = !byId("board").hidden;
+  byId("board").hidden = true;
+  byId("overview").hidden = false;
+  document.title = "wirebatch report";
+  const text = `This report has no board '${wanted}'. It may have been renamed, removed or left out of the run.`;
+  showNotes("no-board", wanted === null ? [] : [{ text }]);
+  if (comesFromBoard && wanted === null) overview.table.focusSelected();
 }
 
 async function followAddress() {
   const address = location.hash;
-  const id = new URLSearchParams(address.slice(1)).get("board");
-  const board = reportIndex.boards.find((candidate) => candidate.id === id);
+  const wanted = new URLSearchParams(address.slice(1));
+  const board = reportIndex.boards.find((candidate) => candidate.id === wanted.get("board"));
   const page = board && (await loadPage(board));
   if (address !== location.hash) return;
   byId("no-script").hidden = true;
-  byId("overview").hidden = Boolean(page);
-  byId("board").hidden = !page;
-  document.title = board ? `${board.id} · wirebatch report` : "wirebatch report";
-  if (!board || !page) return;
-  new BoardView(board, page);
-  linkNeighbours(board);
-  overview.table.select(board);
-  window.scrollTo(0, 0);
+  overview.restore(wanted);
+  if (board && page) showBoard(board, page);
+  else showOverview(wanted.get("board"));
 }
 
 window.addEventListener("hashchange", followAddress);

@@ -12,11 +12,6 @@ function verdictBadge(board) {
   return hasFailed(board) ? badge("fail", "fail") : badge("pass", "pass");
 }
 
-/** @param {BoardRow} board */
-function boardAddress(board) {
-  return "#board=" + encodeURIComponent(board.id);
-}
-
 /**
  * @param {string} title
  * @param {string} value
@@ -71,16 +66,13 @@ function totalTiles({ boards, baseline }) {
 
 /**
  * @param {boolean} hasBaseline
+ * @param {(board: BoardRow) => Node} linkTo
  * @returns {Column<BoardRow>[]}
  */
-function boardColumns(hasBaseline) {
+function boardColumns(hasBaseline, linkTo) {
   return [
     { title: "Verdict", key: (board) => Number(!hasFailed(board)), cell: verdictBadge },
-    {
-      title: "Board",
-      key: (board) => board.id,
-      cell: (board) => nameCell(element("a", { href: boardAddress(board), tabIndex: -1 }, board.id), board),
-    },
+    { title: "Board", key: (board) => board.id, cell: (board) => nameCell(linkTo(board), board) },
     ...sharedColumns(hasBaseline, (row) => (/** @type {BoardRow} */ (row).unit === "mm" ? " mm" : "")),
   ];
 }
@@ -95,11 +87,51 @@ class Overview {
     showNotes("run-notes", index.notes);
     byId("totals").append(...totalTiles(index));
     if (!index.baseline) byId("changed-option").remove();
-    this.table = new Table(byId("boards"), boardColumns(Boolean(index.baseline)), (board) => {
-      location.hash = boardAddress(board);
-    });
-    byId("board-filter").oninput = byId("board-kind").onchange = () => this.filter();
+    /** @type {Table<BoardRow>} */
+    this.table = new Table(
+      byId("boards"),
+      boardColumns(Boolean(index.baseline), (board) =>
+        element("a", { href: this.address(board), tabIndex: -1 }, board.id)
+      ),
+      (board) => (location.hash = this.address(board)),
+      () => this.remember()
+    );
+    byId("board-filter").oninput = byId("board-kind").onchange = () => {
+      this.filter();
+      this.remember();
+    };
+  }
+
+  /** @param {BoardRow} [board] Without one, the address of the list. */
+  address(board) {
+    const { sortColumn, descending, page } = this.table;
+    const kind = fieldById("board-kind").value;
+    const parts = {
+      board: board && board.id,
+      filter: fieldById("board-filter").value,
+      show: kind !== "all" && kind,
+      sort: sortColumn && (descending ? "-" : "") + sortColumn.title.toLowerCase(),
+      page: page > 0 && String(page + 1),
+    };
+    const given = Object.entries(parts).filter(([, value]) => value);
+    return "#" + given.map(([key, value]) => `${key}=${encodeURIComponent(String(value))}`).join("&");
+  }
+
+  remember() {
+    history.replaceState(null, "", this.address());
+  }
+
+  /** @param {URLSearchParams} address */
+  restore(address) {
+    const sort = address.get("sort") || "";
+    const column = this.table.columns.find(({ title }) => title.toLowerCase() === sort.replace(/^-/, ""));
+    this.table.setOrder(column, sort.startsWith("-"));
+    fieldById("board-filter").value = address.get("filter") || "";
+    const kind = fieldById("board-kind");
+    kind.value = address.get("show") || "";
+    kind.value = kind.value || "all"; // A list takes only the value of one of its options.
     this.filter();
+    this.table.turnTo(Math.floor(Number(address.get("page")) || 1) - 1);
   }
 
   filter() {
@@ -111,7 +143,8 @@ class Overview {
       changed: (board) => board.change !== undefined,
     };
     const matches = matcher(fieldById("board-filter").value);
-    const shown = this.boards.filter(kinds[fieldById("board-kind").value]).filter((board) => matches(board.id, board));
+    const isOfKind = kinds[fieldById("board-kind").value];
+    const shown = this.boards.filter((board) => isOfKind(board) && matches(board.id, board, hasFailed(board)));
     this.table.show(shown);
     const charts = groupsByUnit(shown.filter((board) => board.connected)).map((group) => {
       const bars = group.map((board) => ({ label: board.id, length: board.length || 0, failed: hasFailed(board) }));

@@ -11,9 +11,10 @@ class Table {
    * @param {HTMLElement} parent
    * @param {Column<Item>[]} columns
    * @param {(item: Item) => void} choose Called when a row is clicked.
+   * @param {() => void} [changed] Called when the reader has sorted it or turned its page.
    */
-  constructor(parent, columns, choose) {
-    this.parent = parent;
+  constructor(parent, columns, choose, changed = () => {}) {
+    this.changed = changed;
     this.columns = columns;
     this.choose = choose;
     /** @type {Item[]} */
@@ -32,10 +33,26 @@ class Table {
       return element("th", { className: column.numeric ? "numeric" : "", scope: "col" }, button);
     });
     this.body = element("tbody", {});
-    this.pager = element("div", { className: "status-line" });
+    this.range = element("span", {});
+    this.turners = [this.turner("Previous", -1), this.turner("Next", 1)];
+    const turners = element("span", { className: "trailing" }, ...this.turners);
+    const pager = element("div", { className: "status-line" }, this.range, turners);
     const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.headings)), this.body);
     this.scroller = element("div", { className: "scroller" }, table);
-    parent.replaceChildren(this.scroller, this.pager);
+    parent.replaceChildren(this.scroller, pager);
+  }
+
+  /**
+   * At the end it is only marked as disabled, since a disabled button loses the focus.
+   * @param {string} label
+   * @param {number} step
+   */
+  turner(label, step) {
+    const onclick = () => {
+      this.turnTo(this.page + step);
+      this.changed();
+    };
+    return element("button", { type: "button", onclick }, label);
   }
 
   /** @param {Item[]} items In the order to keep until a column is chosen. */
@@ -47,22 +64,34 @@ class Table {
 
   /** @param {Column<Item>} column Figures start with the largest. */
   sortBy(column) {
-    this.descending = column === this.sortColumn ? !this.descending : Boolean(column.numeric);
-    this.sortColumn = column;
-    for (const heading of this.headings) heading.removeAttribute("aria-sort");
-    const order = this.descending ? "descending" : "ascending";
-    this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", order);
+    this.setOrder(column, column === this.sortColumn ? !this.descending : Boolean(column.numeric));
     this.show(this.given);
+    this.changed();
   }
 
-  /** Empty cells come last in either direction. */
+  /**
+   * Holds from the next `show`.
+   * @param {Column<Item> | undefined} column
+   * @param {boolean} descending
+   */
+  setOrder(column, descending) {
+    this.sortColumn = column;
+    this.descending = descending;
+    for (const heading of this.headings) heading.removeAttribute("aria-sort");
+    const order = descending ? "descending" : "ascending";
+    if (column) this.headings[this.columns.indexOf(column)].setAttribute("aria-sort", order);
+  }
+
+  /** Empty cells come last in either direction, and figures of different units stay apart. */
   sorted() {
     const column = this.sortColumn;
     if (!column) return this.given;
     const sign = this.descending ? -1 : 1;
-    const keyed = this.given.map((item) => ({ item, key: column.key(item) }));
-    keyed.sort(({ key: a }, { key: b }) => {
+    const unitOf = column.unit || (() => "");
+    const keyed = this.given.map((item) => ({ item, key: column.key(item), unit: unitOf(item) }));
+    keyed.sort(({ key: a, unit: unitOfA }, { key: b, unit: unitOfB }) => {
       if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+      if (unitOfA !== unitOfB) return collator.compare(unitOfA, unitOfB);
       return sign * (typeof a === "string" ? collator.compare(a, String(b)) : a - Number(b));
     });
     return keyed.map(({ item }) => item);
@@ -83,22 +112,28 @@ class Table {
     this.scroller.scrollTop = Math.min(top, Math.max(leastScroll, this.scroller.scrollTop));
   }
 
-  /** @param {number} page */
+  focusSelected() {
+    this.select(this.selected);
+    const row = /** @type {HTMLElement | null} */ (this.body.querySelector(".selected"));
+    if (row) row.focus();
+  }
+
+  /** @param {number} page The nearest is taken if there is no such page. */
   turnTo(page) {
-    this.page = page;
-    const first = page * rowsPerPage;
+    const total = this.items.length;
+    const lastPage = Math.max(0, Math.ceil(total / rowsPerPage) - 1);
+    this.page = Math.max(0, Math.min(page, lastPage));
+    const first = this.page * rowsPerPage;
     const shown = this.items.slice(first, first + rowsPerPage);
     this.body.replaceChildren(...shown.map((item) => this.row(item)));
     this.scroller.scrollTop = 0;
 
-    const total = this.items.length;
     const range = `${figure(first + 1)}–${figure(first + shown.length)} of ${figure(total)}`;
-    this.pager.replaceChildren(total === 0 ? "Nothing matches" : range);
-    if (total <= rowsPerPage) return;
-    const earlier = { disabled: page === 0, onclick: () => this.turnTo(page - 1) };
-    const later = { disabled: first + rowsPerPage >= total, onclick: () => this.turnTo(page + 1) };
-    const buttons = [element("button", earlier, "Previous"), element("button", later, "Next")];
-    this.pager.append(element("span", { className: "trailing" }, ...buttons));
+    this.range.textContent = total === 0 ? "Nothing matches" : range;
+    [0, lastPage].forEach((end, side) => {
+      this.turners[side].hidden = lastPage === 0;
+      this.turners[side].setAttribute("aria-disabled", String(this.page === end));
+    });
   }
 
   /** @param {Item} item */
@@ -141,6 +176,7 @@ function sharedColumns(hasBaseline, unitOf) {
     title,
     numeric: true,
     key: (row) => row[name],
+    unit: unitOf,
     cell: (row) => (row[name] === undefined ? "" : figure(row[name]) + unitOf(row)),
   });
   /** @type {Column<Row>} */

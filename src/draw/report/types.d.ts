@@ -29,6 +29,8 @@ interface BoardRow extends Row {
 interface NetRow extends Row {
   name: string;
   mark?: number; // Its `data-net` in the pictures.
+  fails?: boolean; // It is the cause of one of the board's failures.
+  blockers?: { name: string; mark: number }[];
 }
 
 interface Note {
@@ -53,6 +55,7 @@ interface Picture {
   height: number;
   markup: string;
   cells?: { left: number; top: number; size: number; rows: number; cols: number };
+  millimetres?: { left: number; top: number; right: number; down: number };
   legend: LegendKey[];
 }
 
@@ -77,6 +80,7 @@ interface Column<Item> {
   title: string;
   numeric?: boolean;
   key(item: Item): string | number | undefined; // What it sorts by.
+  unit?(item: Item): string; // Items of one unit are sorted among themselves.
   cell(item: Item): Node | string;
 }
 

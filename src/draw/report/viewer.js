@@ -2,9 +2,6 @@
 // A board's picture, with zoom, pan, layer switches and a highlighted net. A baseline's picture moves with it.
 "use strict";
 
-const zoomStep = 1.6;
-const dragThreshold = 4; // Pixels that a pointer may move and still click.
-
 class Viewer {
   /**
    * @param {Picture} picture
@@ -21,13 +18,15 @@ class Viewer {
     byId("pictures").replaceChildren(
       ...this.svgs.map((svg, index) => element("figure", {}, svg, element("figcaption", {}, captions[index])))
     );
-    for (const svg of this.svgs) this.listen(svg);
+    for (const svg of this.svgs) new Gestures(svg, this);
+    byId("viewer").onkeydown = (event) => followKey(this, event);
     byId("legend").replaceChildren(...picture.legend.map((key) => this.legendKey(key)));
     byId("zoom-in").onclick = () => this.zoom(zoomStep);
     byId("zoom-out").onclick = () => this.zoom(1 / zoomStep);
     byId("zoom-fit").onclick = () => this.look(this.whole());
     byId("zoom-net").onclick = () => this.zoomToNet();
-    this.highlight(undefined);
+    this.highlight(undefined, []);
+    this.showPlace(undefined);
   }
 
   whole() {
@@ -52,12 +51,19 @@ class Viewer {
     return label;
   }
 
-  /** @param {number | undefined} mark */
-  highlight(mark) {
+  /**
+   * @param {number | undefined} mark
+   * @param {number[]} blockers The marks of the nets in its way.
+   */
+  highlight(mark, blockers) {
     for (const trace of this.findAll(".trace")) trace.remove();
-    for (const part of this.findAll(".lit")) part.classList.remove("lit");
+    for (const part of this.findAll(".lit, .blocker")) part.classList.remove("lit", "blocker");
     for (const part of this.findAll(`[data-net="${mark}"]`)) part.classList.add("lit");
-    for (const wire of this.findAll("path.lit")) {
+    // They are in the way in this run, whose picture is the last.
+    for (const blocker of blockers) {
+      for (const part of this.findAll(`figure:last-child [data-net="${blocker}"]`)) part.classList.add("blocker");
+    }
+    for (const wire of this.findAll("path.lit, path.blocker")) {
       const trace = /** @type {Element} */ (wire.cloneNode());
       trace.classList.add("trace");
       if (wire.parentNode) wire.parentNode.append(trace);
@@ -101,77 +107,65 @@ class Viewer {
     this.look(new DOMRect(corner[0], corner[1], width * scale, height * scale));
   }
 
-  zoomToNet() {
+  /**
+   * @param {number} right In the picture's own pixels.
+   * @param {number} down
+   */
+  pan(right, down) {
+    const { x, y, width, height } = this.view;
+    this.look(new DOMRect(x + right, y + down, width, height));
+  }
+
+  /** The box round the highlighted net, in the picture's own pixels. */
+  litBox() {
     const corners = this.findAll(".lit").flatMap((part) => {
       const box = part.getBoundingClientRect();
       if (box.width + box.height === 0) return []; // On a layer that is switched off.
       const svg = /** @type {SVGSVGElement} */ (part.ownerSVGElement);
-      return [pictureAt(svg, box.left, box.top), pictureAt(svg, box.right, box.bottom)];
+      return [pictureAt(svg, box), pictureAt(svg, { x: box.right, y: box.bottom })];
     });
-    if (corners.length === 0) return;
+    if (corners.length === 0) return undefined;
     const xs = corners.map((corner) => corner.x);
     const ys = corners.map((corner) => corner.y);
     const [left, top] = [Math.min(...xs), Math.min(...ys)];
-    const [width, height] = [Math.max(...xs) - left, Math.max(...ys) - top];
-    const margin = 20 + 0.1 * Math.max(width, height);
-    this.look(new DOMRect(left - margin, top - margin, width + 2 * margin, height + 2 * margin));
+    return new DOMRect(left, top, Math.max(...xs) - left, Math.max(...ys) - top);
   }
 
-  /** @param {SVGSVGElement} svg */
-  listen(svg) {
-    svg.onwheel = (event) => {
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-      this.zoom(zoomStep ** (-pixels / 200), pictureAt(svg, event.clientX, event.clientY));
-    };
-    svg.onpointerdown = (event) => {
-      if (event.button === 0) this.drag(svg, event);
-    };
-    svg.addEventListener("pointermove", (event) => this.showCell(pictureAt(svg, event.clientX, event.clientY)));
-    svg.onpointerleave = () => byId("cursor").replaceChildren();
+  zoomToNet() {
+    const box = this.litBox();
+    if (!box) return;
+    const margin = 20 + 0.1 * Math.max(box.width, box.height);
+    this.look(new DOMRect(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin));
   }
 
-  /**
-   * Pans until the pointer is let go. If it has not moved, that was a click.
-   * @param {SVGSVGElement} svg
-   * @param {PointerEvent} start
-   */
-  drag(svg, start) {
-    const held = pictureAt(svg, start.clientX, start.clientY);
-    const net = /** @type {Element} */ (start.target).closest("[data-net]");
-    let moved = false;
-    svg.setPointerCapture(start.pointerId);
-    svg.onpointermove = (event) => {
-      moved = moved || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > dragThreshold;
-      if (!moved) return;
-      const now = pictureAt(svg, event.clientX, event.clientY);
-      const { x, y, width, height } = this.view;
-      this.look(new DOMRect(x + held.x - now.x, y + held.y - now.y, width, height));
-    };
-    svg.onpointerup = svg.onpointercancel = () => {
-      svg.onpointermove = svg.onpointerup = svg.onpointercancel = null;
-      if (!moved) this.choose(net ? Number(net.getAttribute("data-net")) : undefined);
-    };
+  /** Scrolls the page to the picture, and moves the view if the highlighted net is not all in it. */
+  bringIntoView() {
+    const box = this.litBox();
+    if (!box) return;
+    const { left, top, right, bottom } = this.view;
+    if (box.left < left || box.top < top || box.right > right || box.bottom > bottom) this.zoomToNet();
+    byId("chosen-net").scrollIntoView({ block: "nearest" });
+    byId("pictures").scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {DOMPoint} point */
-  showCell(point) {
-    const { cells } = this.picture;
-    if (!cells) return;
-    const row = Math.ceil((point.y - cells.top) / cells.size);
-    const col = Math.ceil((point.x - cells.left) / cells.size);
-    const inside = row >= 1 && row <= cells.rows && col >= 1 && col <= cells.cols;
-    byId("cursor").textContent = inside ? `[${row}, ${col}]` : "";
+  /** @param {DOMPoint | undefined} point */
+  showPlace(point) {
+    byId("cursor").textContent = point ? placeText(this.picture, point) : "";
   }
 }
 
 /**
- * The point of the picture that lies under a point of the window.
- * @param {SVGSVGElement} svg
- * @param {number} x
- * @param {number} y
+ * A point of a picture, as the board's file would give it.
+ * @param {Picture} picture
+ * @param {DOMPoint} point
  */
-function pictureAt(svg, x, y) {
-  const toWindow = /** @type {DOMMatrix} */ (svg.getScreenCTM());
-  return new DOMPoint(x, y).matrixTransform(toWindow.inverse());
+function placeText({ cells, millimetres }, { x, y }) {
+  if (millimetres) {
+    const { left, top, right, down } = millimetres;
+    return `(${(left + x * right).toFixed(3)}, ${(top + y * down).toFixed(3)}) mm`;
+  }
+  if (!cells) return "";
+  const row = Math.ceil((y - cells.top) / cells.size);
+  const col = Math.ceil((x - cells.left) / cells.size);
+  return row >= 1 && row <= cells.rows && col >= 1 && col <= cells.cols ? `[${row}, ${col}]` : "";
 }
