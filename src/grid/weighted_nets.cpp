@@ -78,7 +78,7 @@ void add_job_wire(Wire& net_wire, const Job& job, const Wire& wire) {
 }
 
 // Budgets grow with the length of the wires. Tolls grow with the cost of getting past another wire.
-NetlistParams netlist_params(const Board& board, const Netlist& netlist, const RouteOptions& options) {
+NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
   const auto nodes = static_cast<double>(netlist.node_count());
   const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
   NetlistParams params;
@@ -88,16 +88,15 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist, const R
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
                         .overestimate = nodes > 5000 ? 2 : 0,
-                        .patience = options.tries(2000)};
-  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = options.tries(200)};
-  params.recovery = {
-      .margin = 8, .overestimate = 1, .crossing_cost = crossing, .patience = options.tries(12)};
+                        .patience = 2000};
+  params.closing = {.margin = 12, .crossing_cost = crossing, .patience = 200};
+  params.recovery = {.margin = 8, .crossing_cost = crossing, .patience = 12};
   // Small boards are cheap, and the hardest for their size, so their first nodes get more.
-  params.connecting_work =
-      options.work(40'000 * std::min(nodes, 500.0) + 2000 * std::min(nodes, 50'000.0) + 500 * nodes);
-  params.recovery_work = options.work(5000 * std::min(nodes, 300.0) + 100 * nodes);
-  params.patience_for_connections = options.tries(30);
-  params.patience_for_cost = options.tries(6);
+  params.connecting_work = static_cast<std::uint64_t>(40'000 * std::min(nodes, 500.0) +
+                                                      2000 * std::min(nodes, 50'000.0) + 500 * nodes);
+  params.recovery_work = static_cast<std::uint64_t>(5000 * std::min(nodes, 300.0) + 100 * nodes);
+  params.patience_for_connections = 30;
+  params.patience_for_cost = 6;
   return params;
 }
 
@@ -130,7 +129,9 @@ Routing route_lone_nets(const Board& board, std::span<const int> nets, const Rou
 
 Routing route_competing_nets(const Board& board, const RouteOptions& options, const Routing* earlier) {
   const int net_count = static_cast<int>(board.nets.size());
-  const BareBoard bare(board, options);
+  // The first wires must not depend on the effort, or more of it could lead to a worse layout.
+  const RouteOptions first_options{.seed = options.seed, .stop = options.stop};
+  const BareBoard bare(board, first_options);
   TreeBuilder builder(bare.fabric(), options.stop);
   Netlist netlist;
   std::vector<BareBoardOutcome> outcomes;
@@ -143,7 +144,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
     wires.push_back(no_wire(outcomes.back()));
   }
 
-  NetlistParams params = netlist_params(board, netlist, options);
+  NetlistParams params = netlist_params(board, netlist);
   params.cost_bound = total_bound(outcomes);
   Layout layout(bare.fabric(), std::move(netlist.jobs), std::move(netlist.alone));
   Router router(layout, builder, options);
@@ -158,7 +159,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
     recover_cost(router, params.recovery, random);
   }
   const std::vector<Obstruction> obstructions =
-      find_obstructions(router, net_count, params.connecting_work / 4);
+      find_obstructions(router, net_count, options.work(static_cast<double>(params.connecting_work) / 4));
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
@@ -180,12 +181,15 @@ std::uint64_t weighted_nets_memory(const Board& board, int threads) {
   const bool competing = nets_compete(board);
   const std::uint64_t builders = competing ? 1 : std::min<std::uint64_t>(threads, board.nets.size());
   const std::uint64_t per_builder = GridFabric::states_per_node(board) * WeightedSearch::bytes_per_state +
-                                    sizeof(Node) + wire_bytes_per_node;
+                                    TreeBuilder::bytes_per_node + wire_bytes_per_node;
   const std::uint64_t per_node = GridFabric::bytes_per_node + Areas::bytes_per_node + builders * per_builder +
                                  (competing ? Layout::bytes_per_slot : 0);
   std::uint64_t pins = 0;
   for (const Net& net : board.nets) pins += net.pins.size();
-  return per_node * board.cell_count() + pins * bytes_per_pin;
+  const auto nodes = static_cast<std::size_t>(board.cell_count());
+  const Fabric::Size size{
+      .nodes = nodes, .states = nodes * GridFabric::states_per_node(board), .slots = nodes};
+  return per_node * nodes + pins * bytes_per_pin + (competing ? Router::helpers_memory(size, threads) : 0);
 }
 
 }  // namespace wb

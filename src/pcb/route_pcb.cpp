@@ -18,7 +18,7 @@ struct Attempt {
 };
 
 // Tolls are for each node, so on any lattice they weigh the same against a length of track.
-NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, const RouteOptions& options) {
+NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist) {
   const auto nodes = static_cast<double>(netlist.node_count());
   const auto steps_in = [&](double millimetres) {
     return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2;
@@ -30,15 +30,13 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, co
                         .against_grain = 6,
                         .margin = steps_in(4),
                         .overestimate = 4,
-                        .patience = options.tries(60)};
-  params.closing = {
-      .margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = options.tries(15)};
-  params.recovery = {
-      .margin = steps_in(3), .overestimate = 1, .crossing_cost = crossing, .patience = options.tries(6)};
-  params.connecting_work = options.work(10'000 * std::min(nodes, 5000.0) + 1500 * nodes);
-  params.recovery_work = options.work(1000 * std::min(nodes, 15'000.0) + 200 * nodes);
-  params.patience_for_connections = options.tries(2);
-  params.patience_for_cost = options.tries(1);
+                        .patience = 60};
+  params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
+  params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};
+  params.connecting_work = static_cast<std::uint64_t>(10'000 * std::min(nodes, 5000.0) + 1500 * nodes);
+  params.recovery_work = static_cast<std::uint64_t>(1000 * std::min(nodes, 15'000.0) + 200 * nodes);
+  params.patience_for_connections = 2;
+  params.patience_for_cost = 1;
   return params;
 }
 
@@ -141,7 +139,7 @@ Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, const RouteO
   TreeBuilder builder(fabric, options.stop);
   Attempt attempt;
   Netlist netlist = route_alone(survey, fabric, builder, attempt);
-  const NetlistParams params = netlist_params(fabric, netlist, options);
+  const NetlistParams params = netlist_params(fabric, netlist);
   Layout layout(fabric, std::move(netlist.jobs), std::move(netlist.alone));
   Router router(layout, builder, options);
   route_netlist(router, params);

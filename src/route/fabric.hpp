@@ -10,11 +10,22 @@
 
 namespace wb {
 
+// By node: 0, or 1 + the number of a terminal or branch. Nearly every node that a search asks about has none,
+// which a bit that stays in the cache can tell.
+struct PartNumbers {
+  const std::uint64_t* in_use = nullptr;
+  const std::uint32_t* numbers = nullptr;
+
+  std::uint32_t operator[](Node node) const {
+    return (in_use[node / 64] >> (node % 64) & 1) != 0 ? numbers[node] : 0;
+  }
+};
+
 // The separate pieces of the wire in hand. A search leaves one of them and ends on any other.
 struct Pieces {
-  const std::uint32_t* part_at = nullptr;  // By node: 0, or 1 + the number of a terminal or branch.
-  DisjointSets* joined = nullptr;          // Over those numbers.
-  std::uint32_t terminal_count = 0;        // Terminals are numbered first.
+  PartNumbers part_at;
+  DisjointSets* joined = nullptr;    // Over those numbers.
+  std::uint32_t terminal_count = 0;  // Terminals are numbered first.
   int source = 0;
 
   bool is_terminal(Node node) const { return part_at[node] - 1 < terminal_count; }

@@ -1,53 +1,90 @@
 #include "route/layout.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace wb {
 
-Layout::Layout(const Fabric& fabric, std::vector<Job> jobs, std::vector<Wire> alone)
+Layout::Layout(const Fabric& fabric, std::shared_ptr<Shared> shared)
     : fabric_(fabric),
-      jobs_(std::move(jobs)),
-      wires_(jobs_.size()),
-      claims_(jobs_.size()),
-      demand_(fabric.size().slots),
-      user_(fabric.size().slots),
-      seen_(fabric.size().slots) {
-  for (const Wire& wire : alone) cost_alone_.push_back(wire.cost);
+      shared_(std::move(shared)),
+      laid_(shared_->jobs.size(), shared_->nothing),
+      claims_(fabric.size().slots),
+      users_(fabric.size().slots),
+      seen_(fabric.size().slots) {}
+
+Layout::Layout(const Fabric& fabric, std::vector<Job> jobs, std::vector<Wire> alone)
+    : Layout(fabric, std::make_shared<Shared>(
+                         Shared{std::move(jobs), ZeroedArray<std::uint16_t>(fabric.size().slots)})) {
+  for (const Wire& wire : alone) shared_->cost_alone.push_back(wire.cost);
+  for (const Job& each : shared_->jobs) shared_->connections += std::ssize(each.terminals) - 1;
   replace_all(std::move(alone));
 }
 
-Wire Layout::lift(int job) {
-  for (const Slot slot : claims_[job]) --demand_[slot].claims;
-  claims_[job].clear();
-  for (const Branch& branch : wires_[job].branches) {
-    for (const Node node : branch) {
-      std::uint32_t& user = user_[fabric_.slot(jobs_[job].net, node)];
-      if (user == job + 1U) user = 0;
-    }
-  }
-  score_ = {score_.open - wires_[job].open, score_.cost - wires_[job].cost};
-  return std::exchange(wires_[job], {});
+std::vector<Wire> Layout::wires() const {
+  std::vector<Wire> all;
+  all.reserve(laid_.size());
+  for (const LaidWire& each : laid_) all.push_back(each->wire);
+  return all;
 }
 
-void Layout::lay(int job, Wire wire) {
-  claims_of(job, wire, claims_[job]);
-  for (const Slot slot : claims_[job]) ++demand_[slot].claims;
+LaidWire Layout::prepare(int job, Wire wire) {
+  const int net = this->job(job).net;
+  Footing footing;
+  scratch_.clear();
   for (const Branch& branch : wire.branches) {
-    for (const Node node : branch) user_[fabric_.slot(jobs_[job].net, node)] = job + 1;
+    for (const Node node : branch) scratch_.push_back(fabric_.slot(net, node));
   }
-  score_ = {score_.open + wire.open, score_.cost + wire.cost};
-  wires_[job] = std::move(wire);
+  drop_repeats(scratch_);
+  footing.used = scratch_;
+  scratch_.clear();
+  for (const Branch& branch : wire.branches) fabric_.add_claims(net, branch, scratch_);
+  drop_repeats(scratch_);
+  footing.claimed = scratch_;
+  footing.wire = std::move(wire);
+  return std::make_shared<Footing>(std::move(footing));
+}
+
+LaidWire Layout::lift(int job) {
+  const auto& [wire, used, claimed] = *laid_[job];
+  for (const Slot slot : claimed) --claims_[slot];
+  for (const Slot slot : used) users_[slot] -= job + 1;
+  score_ = {score_.open - wire.open, score_.cost - wire.cost};
+  work_ += work_to_move(*laid_[job]);
+  return std::exchange(laid_[job], shared_->nothing);
+}
+
+void Layout::lay(int job, LaidWire wire) {
+  for (const Slot slot : wire->claimed) ++claims_[slot];
+  for (const Slot slot : wire->used) users_[slot] += job + 1;
+  score_ = {score_.open + wire->wire.open, score_.cost + wire->wire.cost};
+  work_ += work_to_move(*wire);
+  laid_[job] = std::move(wire);
 }
 
 void Layout::replace_all(std::vector<Wire> wires) {
-  for (int job = 0; job < job_count(); ++job) lift(job);
-  for (int job = 0; job < job_count(); ++job) lay(job, std::move(wires[job]));
+  for (int job = 0; job < job_count(); ++job) {
+    lift(job);
+    lay(job, std::move(wires[job]));
+  }
+}
+
+void Layout::restore(const std::vector<LaidWire>& wires) {
+  for (int job = 0; job < job_count(); ++job) {
+    if (laid_[job] == wires[job]) continue;
+    lift(job);
+    lay(job, wires[job]);
+  }
+}
+
+bool Layout::exceeds(const Footing& wire, int claims) const {
+  return std::ranges::any_of(wire.used, [&](Slot slot) { return claims_[slot] > claims; });
 }
 
 Layout::Overlap Layout::overlap(int job) {
   Overlap overlap;
-  for (const Branch& branch : wires_[job].branches) {
-    const auto nodes = std::ranges::count_if(branch, [&](Node node) { return claims_at(job, node) > 1; });
+  for (const Branch& branch : wire(job).branches) {
+    const auto nodes = std::ranges::count_if(branch, [&](Node node) { return is_overlapped(job, node); });
     overlap.branches += nodes > 0 ? 1 : 0;
     overlap.nodes += static_cast<int>(nodes);
     work_ += 1 + branch.size() / 16;
@@ -55,22 +92,23 @@ Layout::Overlap Layout::overlap(int job) {
   return overlap;
 }
 
-void Layout::drop_claimed_branches(int job, Wire& wire) const {
-  std::erase_if(wire.branches, [&](const Branch& branch) {
-    return std::any_of(branch.begin(), branch.end(), [&](Node node) { return is_claimed(job, node); });
-  });
+void Layout::gather_claims_of_overlap(int job, const Wire& wire, int allowed) {
+  const auto overlaps = [&](Node node) { return claims_at(job, node) > allowed; };
+  scratch_.clear();
+  for (const Branch& branch : wire.branches) {
+    for (auto first = std::ranges::find_if(branch, overlaps); first != branch.end();) {
+      const auto end = std::find_if_not(first, branch.end(), overlaps);
+      fabric_.add_claims(this->job(job).net, {first, end}, scratch_);
+      first = std::find_if(end, branch.end(), overlaps);
+    }
+  }
 }
 
 std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) {
-  scratch_.clear();
-  for (const Branch& branch : wire.branches) {
-    for (const Node& node : branch) {
-      if (is_claimed(job, node)) fabric_.add_claims(jobs_[job].net, {&node, 1}, scratch_);
-    }
-  }
+  gather_claims_of_overlap(job, wire, 0);
   std::vector<int> jobs;
   for (const Slot slot : scratch_) {
-    if (user_[slot] != 0) jobs.push_back(static_cast<int>(user_[slot] - 1));
+    if (users_[slot] - 1 < laid_.size()) jobs.push_back(static_cast<int>(users_[slot] - 1));
   }
   std::sort(jobs.begin(), jobs.end());
   jobs.erase(std::unique(jobs.begin(), jobs.end()), jobs.end());
@@ -79,33 +117,30 @@ std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) {
 
 void Layout::remember_overlap(int job, const Wire& wire, int allowed) {
   constexpr int most_history = 4000;
-  scratch_.clear();
-  for (const Branch& branch : wire.branches) {
-    for (const Node& node : branch) {
-      if (claims_at(job, node) > allowed) fabric_.add_claims(jobs_[job].net, {&node, 1}, scratch_);
-    }
-  }
+  gather_claims_of_overlap(job, wire, allowed);
   drop_repeats(scratch_);
   for (const Slot slot : scratch_) {
-    if (demand_[slot].history == 0) with_history_.push_back(slot);
-    if (demand_[slot].history < most_history) ++demand_[slot].history;
+    std::uint16_t& history = shared_->history[slot];
+    if (history == 0) shared_->with_history.push_back(slot);
+    if (history < most_history) ++history;
   }
 }
 
 void Layout::fade_history() {
-  work_ += with_history_.size() / 8;
-  std::erase_if(with_history_,
-                [&](Slot slot) { return (demand_[slot].history = demand_[slot].history * 3 / 4) == 0; });
-}
-
-void Layout::claims_of(int job, const Wire& wire, std::vector<Slot>& claims) {
-  for (const Branch& branch : wire.branches) fabric_.add_claims(jobs_[job].net, branch, claims);
-  drop_repeats(claims);
+  ZeroedArray<std::uint16_t>& history = shared_->history;
+  work_ += shared_->with_history.size() / 32;
+  std::erase_if(shared_->with_history,
+                [&](Slot slot) { return (history[slot] = history[slot] * 3 / 4) == 0; });
 }
 
 void Layout::drop_repeats(std::vector<Slot>& slots) {
-  work_ += 4 + slots.size() / 8;
-  std::erase_if(slots, [&](Slot slot) { return std::exchange(seen_[slot], true); });
+  work_ += 2 + slots.size() / 16;
+  std::size_t kept = 0;
+  for (const Slot slot : slots) {
+    slots[kept] = slot;
+    kept += std::exchange(seen_[slot], true) ? 0 : 1;
+  }
+  slots.resize(kept);
   for (const Slot slot : slots) seen_[slot] = false;
 }
 

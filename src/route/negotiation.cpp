@@ -9,54 +9,14 @@ namespace {
 
 // History fades now and then, or the whole board would end up as dear as its worst spot.
 constexpr int rounds_between_fades = 48;
-
-// The prices of one round.
-class TollSchedule {
- public:
-  explicit TollSchedule(const NegotiationParams& params) : params_(params), per_claim_(params.first_toll) {}
-
-  bool is_deadlocked() const { return deadlocked_rounds_ > 0; }
-
-  // In a deadlock history counts for more and more, any direction will do, and noise breaks ties in new ways.
-  Tolls tolls(const Layout& layout, std::uint32_t noise) const {
-    Tolls tolls =
-        layout.tolls(per_claim_, params_.per_history + std::min<Cost>(deadlocked_rounds_ / 8, step_cost));
-    tolls.against_grain = is_deadlocked() ? 0 : params_.against_grain;
-    tolls.noise = is_deadlocked() ? noise : 0;
-    return tolls;
-  }
-
-  void next_round() {
-    if (per_claim_ == params_.last_toll) ++deadlocked_rounds_;
-    per_claim_ = std::min(params_.last_toll, per_claim_ + 1 + per_claim_ * params_.toll_growth_percent / 100);
-  }
-
- private:
-  const NegotiationParams& params_;
-  Cost per_claim_;
-  Cost deadlocked_rounds_ = 0;
-};
-
-void reroute(Router& router, int job, bool whole, const TreeRules& rules) {
-  Layout& layout = router.layout();
-  Wire old = layout.lift(job);
-  Wire wire = whole ? Wire{} : old;
-  layout.drop_claimed_branches(job, wire);
-  router.builder().connect(layout.job(job), wire, rules);
-  // Only a search that was stopped leaves more open than before.
-  layout.lay(job, wire.open > old.open ? std::move(old) : std::move(wire));
-}
-
-// Raises the history where wires overlap, and returns how many branches do.
-std::int64_t remember_overlaps(Layout& layout) {
-  std::int64_t branches = 0;
-  for (int job = 0; job < layout.job_count(); ++job) {
-    const int overlapping = layout.overlap(job).branches;
-    if (overlapping > 0) layout.remember_overlap(job, layout.wire(job), 1);
-    branches += overlapping;
-  }
-  return branches;
-}
+// In a deadlock, the price of history rises by one in so many rounds.
+constexpr int rounds_per_history_step = 8;
+// A round with no gain uses up more patience: one round more for each so many overlaps.
+constexpr int overlaps_per_stalled_round = 8;
+// A wire that keeps running into others looks farther afield, by the first margin in so many reroutes.
+constexpr int reroutes_per_margin = 4;
+// The size of a local reroute is drawn from this many powers of two.
+constexpr int local_octaves = 2;
 
 // The wire with the most overlap for each branch that it would lose gives way first.
 void give_up_overlaps(Router& router) {
@@ -66,7 +26,9 @@ void give_up_overlaps(Router& router) {
     return overlap.branches == 0 ? 0 : overlap.nodes / overlap.branches;
   };
   std::priority_queue<std::pair<int, int>> worst;
-  for (int job = 0; job < layout.job_count(); ++job) worst.emplace(harm(job), job);
+  for (int job = 0; job < layout.job_count(); ++job) {
+    if (layout.is_overlapped(job)) worst.emplace(harm(job), job);
+  }
   while (!worst.empty() && worst.top().first > 0) {
     const auto [counted, job] = worst.top();
     worst.pop();
@@ -74,53 +36,133 @@ void give_up_overlaps(Router& router) {
       worst.emplace(now, job);
       continue;
     }
-    Wire wire = layout.lift(job);
-    layout.drop_claimed_branches(job, wire);
+    Wire wire = layout.lift(job)->wire;
+    cut_out(wire, whole_branch, [&, loser = job](Node node) { return layout.is_claimed(loser, node); });
     router.builder().tidy(layout.job(job), wire);
     layout.lay(job, std::move(wire));
   }
-  layout.replace_all(layout.wires());  // So that each slot knows its one user.
+}
+
+// The squares, of the given side, in which the job's wire overlaps another.
+std::vector<std::uint64_t> places_of_overlap(const Layout& layout, int job, int side) {
+  std::vector<std::uint64_t> places;
+  for (const Branch& branch : layout.wire(job).branches) {
+    for (const Node node : branch) {
+      if (!layout.is_overlapped(job, node)) continue;
+      const Position at = layout.fabric().position(node);
+      const auto place = static_cast<std::uint64_t>(at.row / side) << 32 | at.col / side;
+      if (places.empty() || places.back() != place) places.push_back(place);
+    }
+  }
+  return places;
 }
 
 }  // namespace
 
-void negotiate(Router& router, const NegotiationParams& params, Random& random) {
-  Layout& layout = router.layout();
-  std::vector<int> order(layout.job_count());
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<Cost> times_redone(order.size());
-  std::vector<Wire> best;
-  std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
-  TollSchedule schedule(params);
+Negotiation::Negotiation(Router& router, const NegotiationParams& params, std::uint64_t seed)
+    : router_(router),
+      params_(params),
+      random_(seed),
+      per_claim_(params.first_toll),
+      times_redone_(router.layout().job_count()),
+      latest_(router.layout().laid()),
+      best_(latest_) {
+  for (int job = 0; job < router.layout().job_count(); ++job) overlapping_.push_back({job});
+}
 
-  for (int round = 1, stalled = 0;
-       fewest > 0 && stalled < params.patience && router.may_work_until(params.work_limit); ++round) {
-    random.shuffle(order);
-    for (const int job : order) {
-      if (!router.may_work_until(params.work_limit)) break;
-      if (round > 1 && layout.overlap(job).nodes == 0) continue;
-      const auto luck = static_cast<std::uint32_t>(random.next());
-      // A wire that keeps running into others looks farther afield.
-      const Cost margin = std::min<Cost>(params.margin * (4 + times_redone[job]++) / 4, Span::far);
-      reroute(router, job, round == 1,
-              {.tolls = schedule.tolls(layout, luck),
-               .margin = static_cast<int>(margin),
-               .overestimate = params.overestimate,
-               .order = luck});
-    }
-    const std::int64_t overlapping = remember_overlaps(layout);
-    stalled = overlapping < fewest || !schedule.is_deadlocked()
-                  ? 0
-                  : stalled + 1 + static_cast<int>(overlapping / 8);
-    if (overlapping < fewest) {
-      fewest = overlapping;
-      best = layout.wires();
-    }
-    if (round % rounds_between_fades == 0) layout.fade_history();
-    schedule.next_round();
+void Negotiation::run(std::uint64_t soft_limit, std::uint64_t work_limit) {
+  Layout& layout = router_.layout();
+  layout.restore(latest_);
+  while (!is_over() && router_.may_work_until(stalled_ == 0 ? work_limit : soft_limit)) run_round();
+  latest_ = layout.laid();
+  layout.restore(best_);
+  give_up_overlaps(router_);
+}
+
+void Negotiation::run_round() {
+  Layout& layout = router_.layout();
+  ++round_;
+  random_.shuffle(overlapping_);
+  const Pass pass{turns_apart(std::move(overlapping_)),
+                  [this](Worker worker, int job, Random& random) { return reroute(worker, job, random); },
+                  random_.next(), no_limit};
+  std::vector<int> suspects = router_.run(pass);
+  for (const Turn& turn : pass.turns) {
+    suspects.push_back(turn.job);
+    ++times_redone_[turn.job];
   }
-  if (!best.empty()) layout.replace_all(std::move(best));
-  give_up_overlaps(router);
+  const std::int64_t overlapping = survey(std::move(suspects));
+  router_.report("negotiating", overlapping);
+
+  stalled_ = overlapping < fewest_ || deadlocked_rounds_ == 0
+                 ? 0
+                 : stalled_ + 1 + static_cast<int>(overlapping / overlaps_per_stalled_round);
+  if (overlapping < fewest_) {
+    fewest_ = overlapping;
+    best_ = layout.laid();
+  }
+  if (round_ % rounds_between_fades == 0) layout.fade_history();
+  if (per_claim_ == params_.last_toll) ++deadlocked_rounds_;
+  per_claim_ = std::min(params_.last_toll, per_claim_ + 1 + per_claim_ * params_.toll_growth_percent / 100);
+}
+
+// Lists the jobs that overlap and raises the history there. Returns how many branches overlap.
+std::int64_t Negotiation::survey(std::vector<int> suspects) {
+  Layout& layout = router_.layout();
+  std::ranges::sort(suspects);
+  suspects.erase(std::unique(suspects.begin(), suspects.end()), suspects.end());
+  overlapping_.clear();
+  std::int64_t branches = 0;
+  for (const int job : suspects) {
+    if (!layout.is_overlapped(job)) continue;
+    branches += layout.overlap(job).branches;
+    layout.remember_overlap(job, layout.wire(job), 1);
+    overlapping_.push_back({job, places_of_overlap(layout, job, std::max(1, params_.margin / 2))});
+  }
+  return branches;
+}
+
+// In a deadlock history counts for more and more, any direction will do, and noise breaks ties in new ways.
+Tolls Negotiation::tolls(const Layout& layout, std::uint32_t noise) const {
+  Tolls tolls =
+      layout.tolls(per_claim_, params_.per_history +
+                                   std::min<Cost>(deadlocked_rounds_ / rounds_per_history_step, step_cost));
+  tolls.against_grain = deadlocked_rounds_ > 0 ? 0 : params_.against_grain;
+  tolls.noise = deadlocked_rounds_ > 0 ? noise : 0;
+  return tolls;
+}
+
+Proposal Negotiation::reroute(Worker worker, int job, Random& random) const {
+  Layout& layout = worker.layout;
+  if (round_ > 1 && !layout.is_overlapped(job)) return {};
+  const auto luck = static_cast<std::uint32_t>(random.next());
+  const Cost margin = std::min<Cost>(
+      Cost{params_.margin} * (reroutes_per_margin + times_redone_[job]) / reroutes_per_margin, Span::far);
+  TreeRules rules{.tolls = tolls(layout, luck),
+                  .margin = static_cast<int>(margin),
+                  .overestimate = params_.overestimate,
+                  .order = luck};
+  std::size_t reach = whole_branch;
+  if (deadlocked_rounds_ > 0 && random.below(100) < params_.local_percent) {
+    const int size = params_.margin << random.below(local_octaves);
+    reach = size;
+    rules.guide_margin = size / 2;
+    rules.keeps_to_guide = rules.joins_loose_ends = true;
+  }
+  const LaidWire old = layout.lift(job);
+  Wire wire = old->wire;
+  const std::vector<Node> lost =
+      cut_out(wire, reach, [&](Node node) { return round_ == 1 || layout.is_claimed(job, node); });
+  rules.guide = lost;
+  worker.builder.connect(layout.job(job), wire, rules);
+  Proposal proposal{.may_overlap = true};
+  // Only a search that was stopped leaves more open than before.
+  if (wire.open <= old->wire.open) {
+    proposal.rivals = layout.jobs_in_the_way(job, wire);
+    proposal.swaps.push_back({job, old, layout.prepare(job, std::move(wire))});
+  }
+  layout.lay(job, old);
+  return proposal;
 }
 
 }  // namespace wb

@@ -2,6 +2,10 @@
 // until they no longer want to.
 #pragma once
 
+#include <cstdint>
+#include <limits>
+#include <vector>
+
 #include "model/random.hpp"
 #include "route/router.hpp"
 
@@ -17,12 +21,43 @@ struct NegotiationParams {
   Cost against_grain = 4;  // Leaves lanes for crossing wires, at the price of vias.
   int margin = 12;
   int overestimate = 2;
+  // In a deadlock, so many reroutes in a hundred redo only the stretch round an overlap, close to where it
+  // was.
+  int local_percent = 50;
   int patience = 40;  // Rounds with no fewer overlapping branches before it gives up; fewer if many overlap.
-  std::uint64_t work_limit = 0;
 };
 
-// The first round redoes every wire, later ones only the branches that overlap.
-// Leaves no overlap: where it could not be resolved, connections are left open.
-void negotiate(Router& router, const NegotiationParams& params, Random& random);
+// The first round redoes every wire, later ones only what overlaps. It can be broken off and taken up again.
+class Negotiation {
+ public:
+  Negotiation(Router& router, const NegotiationParams& params, std::uint64_t seed);
+
+  // Goes on from where it left off, until no wires overlap, it gives up, or the work limit has been passed.
+  // Past the soft limit it stops at the first round that gains nothing. Leaves the layout with no overlap:
+  // where that could not be resolved, connections are left open.
+  void run(std::uint64_t soft_limit, std::uint64_t work_limit);
+
+  // Whether a further run would do nothing.
+  bool is_over() const { return fewest_ == 0 || stalled_ >= params_.patience; }
+
+ private:
+  void run_round();
+  Proposal reroute(Worker worker, int job, Random& random) const;
+  Tolls tolls(const Layout& layout, std::uint32_t noise) const;
+  std::int64_t survey(std::vector<int> suspects);
+
+  Router& router_;
+  NegotiationParams params_;
+  Random random_;
+  int round_ = 0;
+  Cost per_claim_;
+  Cost deadlocked_rounds_ = 0;  // Since the toll stopped rising.
+  std::vector<PlacedJob> overlapping_;
+  std::vector<int> times_redone_;
+  std::vector<LaidWire> latest_;
+  std::vector<LaidWire> best_;
+  std::int64_t fewest_ = std::numeric_limits<std::int64_t>::max();  // Overlapping branches.
+  int stalled_ = 0;
+};
 
 }  // namespace wb

@@ -1,99 +1,150 @@
 #include "route/netlist_router.hpp"
 
+#include <algorithm>
 #include <map>
+#include <optional>
+
+#include "route/recovery.hpp"
 
 namespace wb {
 namespace {
 
+// An attempt gets as much of the connecting budget as all before it, within these parts of the whole. Any
+// effort may be the last, so each ends in a legal layout.
+constexpr double least_share = 1.0 / 16;
+constexpr double most_share = 1.0 / 4;
+
 // Far from every connection can be made.
-bool is_overfull(const Layout& layout) {
-  std::size_t connections = 0;
-  for (int job = 0; job < layout.job_count(); ++job) connections += layout.job(job).terminals.size() - 1;
-  return layout.score().open > 3 + static_cast<std::int64_t>(connections / 10);
+bool is_overfull(const Layout& layout) { return layout.score().open > 3 + layout.connections() / 10; }
+
+std::uint64_t part_of(std::uint64_t budget, double share) {
+  return static_cast<std::uint64_t>(static_cast<double>(budget) * share);
 }
 
-// Fresh attempts at one layout, with their budgets and the best outcome so far.
+// Attempts at one layout, with their budgets and the best outcome so far.
 class Attempts {
  public:
   Attempts(Router& router, const NetlistParams& params)
       : router_(router),
         layout_(router.layout()),
         params_(params),
-        random_(router.options().seed),
-        start_(router.work()),
-        recovery_left_(params.recovery_work) {}
+        options_(router.options()),
+        random_(options_.seed),
+        start_(router.work()) {}
 
-  // On an overfull board, room that a wire wastes is a connection lost, so every other attempt starts
-  // frugally.
   void make_connections() {
-    ++count_;
-    const bool starts_frugally = is_overfull(layout_) && count_ % 2 == 0;
-    if (!starts_frugally) {
-      NegotiationParams negotiation = params_.negotiation;
-      negotiation.work_limit = router_.work() + left_of(params_.connecting_work) / 2;
-      negotiate(router_, negotiation, random_);
-    }
+    share_ = next_share();
+    const std::uint64_t budget = part_of(params_.connecting_work, share_);
     RipUpParams closing = params_.closing;
-    closing.work_limit = start_ + params_.connecting_work;
-    if (is_overfull(layout_)) {
-      closing.most_waste = 2 * closing.crossing_cost;
-      if (starts_frugally) connect_cheapest_first(router_, closing, random_);
-      // The first attempt leaves most of the budget to the frugal ones.
-      if (count_ == 1) closing.work_limit = router_.work() + left_of(params_.connecting_work) / 4;
-    }
+    // On an overfull board, room that a wire wastes is a connection lost.
+    const bool starts_frugally = std::exchange(is_frugal_next_, false);
+    if (!starts_frugally) negotiate(budget);
+    is_cut_short_ = !starts_frugally && !negotiation_->is_over();
+    closing.work_limit = router_.work() + (is_cut_short_ || is_frugal_next_ ? budget / 8 : budget);
+    if (starts_frugally || is_overfull(layout_)) closing.most_waste = 2 * closing.crossing_cost;
+    if (starts_frugally) connect_cheapest_first(router_, closing, random_);
     close_open_connections(router_, closing, random_);
+    ask_for_help(false);
+    if (!is_cut_short_) ++finished_;
   }
 
   void lower_cost() {
     if (layout_.score().open > best_score_.open) return;
-    // A layout with open connections may yet be beaten, so it gets only part of what is left.
-    const bool is_final = layout_.score().open == 0 || left_of(params_.connecting_work) == 0;
+    // A layout with open connections may yet be beaten, so it gets only a share.
+    const bool is_final = layout_.score().open <= impossible_;
     const std::uint64_t before = router_.work();
     RipUpParams recovery = params_.recovery;
-    recovery.work_limit = before + (is_final ? recovery_left_ : recovery_left_ / 3);
-    recover_cost(router_, recovery, random_);
-    recovery_left_ -= std::min(recovery_left_, router_.work() - before);
+    const double share = is_cut_short_ ? share_ : 2 * share_;
+    recovery.work_limit = before + (is_final ? left_of(params_.recovery_work, recovery_spent_)
+                                             : part_of(params_.recovery_work, share));
+    const bool has_dried_up = recover_cost(router_, recovery, random_);
+    if (!is_final) return;
+    recovery_spent_ += router_.work() - before;
+    is_out_of_work_ = !has_dried_up;
   }
 
   void keep_if_best() {
-    stalled_ = layout_.score() < best_score_ ? 0 : stalled_ + 1;
-    if (stalled_ > 0) return;
-    best_score_ = layout_.score();
-    best_ = layout_.wires();
-  }
-
-  bool is_another_worthwhile() {
-    if (router_.stopped() != Reason::none) return false;
-    const std::uint64_t one_attempt = (router_.work() - start_) / count_;
-    if (best_score_.open > 0) {
-      return left_of(params_.connecting_work) > one_attempt / 2 &&
-             stalled_ < params_.patience_for_connections;
+    if (layout_.score() < best_score_) {
+      stalled_ = 0;
+      best_score_ = layout_.score();
+      best_ = layout_.laid();
+    } else if (!is_cut_short_) {
+      ++stalled_;
     }
-    return left_of(params_.recovery_work) > one_attempt && best_score_.cost > params_.cost_bound &&
-           stalled_ < params_.patience_for_cost;
   }
 
-  void forget_most_history() {
-    constexpr int fades = 8;
-    for (int fade = 0; fade < fades; ++fade) layout_.fade_history();
+  // The one place where a higher effort may decide otherwise than a lower one.
+  bool is_another_worthwhile() {
+    if (is_out_of_work_ || router_.stopped() != Reason::none) return false;
+    const std::uint64_t one_attempt = spent() / std::max(1, finished_);
+    if (best_score_.open > impossible_) {
+      const std::uint64_t next = std::min(one_attempt, part_of(params_.connecting_work, next_share()));
+      return left_of(params_.connecting_work, spent()) > next / 2 &&
+             stalled_ < options_.tries(params_.patience_for_connections);
+    }
+    return left_of(params_.recovery_work, spent()) > one_attempt && best_score_.cost > params_.cost_bound &&
+           stalled_ < options_.tries(params_.patience_for_cost);
   }
 
-  void restore_best() { layout_.replace_all(std::move(best_)); }
+  void settle_on_best() {
+    layout_.restore(best_);
+    ask_for_help(true);
+    if (layout_.score().open < best_score_.open) lower_cost();
+  }
 
  private:
-  std::uint64_t left_of(std::uint64_t budget) const {
-    return budget - std::min(budget, router_.work() - start_);
+  std::uint64_t spent() const { return router_.work() - start_; }
+
+  std::uint64_t left_of(std::uint64_t budget, std::uint64_t used) const {
+    const std::uint64_t whole = options_.work(static_cast<double>(budget));
+    return whole - std::min(whole, used);
+  }
+
+  double next_share() const {
+    const double so_far = static_cast<double>(spent()) / static_cast<double>(params_.connecting_work + 1);
+    return std::clamp(so_far, std::min(least_share, options_.effort), most_share);
+  }
+
+  // Takes up the last negotiation, or starts a new one if that is over.
+  void negotiate(std::uint64_t budget) {
+    if (!negotiation_ || negotiation_->is_over()) {
+      constexpr int fades = 8;
+      for (int fade = 0; fade < fades; ++fade) layout_.fade_history();
+      negotiation_.emplace(router_, params_.negotiation, random_.next());
+      open_after_negotiation_ = no_limit;
+    }
+    negotiation_->run(router_.work() + budget,
+                      router_.work() + std::min(4 * budget, part_of(params_.connecting_work, most_share)));
+    const std::int64_t open = layout_.score().open;
+    const bool is_stuck = negotiation_->is_over() || open > open_after_negotiation_ - open / 8;
+    is_frugal_next_ = is_stuck && is_overfull(layout_);
+    open_after_negotiation_ = open;
+  }
+
+  void ask_for_help(bool is_last) {
+    if (params_.when_open && layout_.score().open > impossible_)
+      impossible_ = std::max(impossible_, params_.when_open(is_last));
   }
 
   Router& router_;
   Layout& layout_;
   const NetlistParams& params_;
+  const RouteOptions& options_;
   Random random_;
   std::uint64_t start_;
-  std::uint64_t recovery_left_;
-  int count_ = 0;
+
+  std::optional<Negotiation> negotiation_;
+  std::int64_t open_after_negotiation_ = 0;
+  double share_ = 0;
+  bool is_cut_short_ = false;  // This attempt's negotiation goes on in the next.
+  bool is_frugal_next_ = false;
+
+  std::int64_t impossible_ = 0;
+  std::uint64_t recovery_spent_ = 0;
+  bool is_out_of_work_ = false;
+  int finished_ = 0;
   int stalled_ = 0;
-  std::vector<Wire> best_;
+  std::vector<LaidWire> best_;
   Score best_score_{std::numeric_limits<std::int64_t>::max(), 0};
 };
 
@@ -134,14 +185,12 @@ std::uint64_t Netlist::node_count() const {
 
 void route_netlist(Router& router, const NetlistParams& params) {
   Attempts attempts(router, params);
-  while (true) {
+  do {
     attempts.make_connections();
     attempts.lower_cost();
     attempts.keep_if_best();
-    if (!attempts.is_another_worthwhile()) break;
-    attempts.forget_most_history();
-  }
-  attempts.restore_best();
+  } while (attempts.is_another_worthwhile());
+  attempts.settle_on_best();
 }
 
 void complete_netlist(Router& router, const NetlistParams& params, std::vector<Wire> given) {
@@ -150,13 +199,13 @@ void complete_netlist(Router& router, const NetlistParams& params, std::vector<W
   layout.replace_all(given);
   Random random(router.options().seed);
   RipUpParams closing = params.closing;
-  closing.work_limit = router.work() + params.connecting_work / 2;
+  closing.work_limit = router.work() + router.options().work(static_cast<double>(params.connecting_work) / 4);
   close_open_connections(router, closing, random);
   if (layout.score().open > 0 && router.stopped() == Reason::none) {
-    const std::vector<Wire> closed = layout.wires();
+    const std::vector<LaidWire> closed = layout.laid();
     const std::int64_t open = layout.score().open;
     route_netlist(router, params);
-    if (layout.score().open >= open) layout.replace_all(closed);
+    if (layout.score().open >= open) layout.restore(closed);
   }
   put_back(router, given, closing, random);
 }

@@ -1,12 +1,16 @@
 // Nets that compete for room, from their wires on the bare board to the best legal layout found.
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include "route/negotiation.hpp"
 #include "route/rip_up.hpp"
 
 namespace wb {
 
-// Work is counted in nodes visited.
+// Work is counted in nodes visited. All of this is for an effort of 1 and must not depend on the effort,
+// which only says when to stop. A higher effort then continues the work of a lower one.
 struct NetlistParams {
   NegotiationParams negotiation;
   RipUpParams closing;
@@ -16,6 +20,10 @@ struct NetlistParams {
   int patience_for_connections = 1;   // Fresh attempts with no gain before it gives up.
   int patience_for_cost = 1;          // The same, once every connection is made.
   Cost cost_bound = 0;                // A complete layout that costs this much cannot be bettered.
+
+  // Another method's turn at a layout with open connections: after each attempt, and last on the best one. It
+  // may put in a legal layout with fewer, and returns how many it has proved impossible.
+  std::function<std::int64_t(bool is_last)> when_open;
 };
 
 // The jobs, each with its wire on the bare board.

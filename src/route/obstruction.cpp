@@ -39,8 +39,8 @@ std::vector<Obstruction> find_obstructions(Router& router, int net_count, std::u
     auto& [nets, contested, gaps] = obstructions[layout.job(job).net];
     add_gaps(router, job, gaps);
     if (!router.may_work_until(work_limit)) continue;
-    Wire laid = layout.lift(job);
-    Wire wanted = laid;
+    LaidWire laid = layout.lift(job);
+    Wire wanted = laid->wire;
     router.builder().connect(layout.job(job), wanted, {.tolls = layout.tolls(100 * step_cost)});
     for (const int other : layout.jobs_in_the_way(job, wanted)) nets.push_back(layout.job(other).net);
     std::sort(nets.begin(), nets.end());

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "model/stop.hpp"
 
@@ -16,11 +17,22 @@ struct BoardProgress {
   std::int64_t connections = 0;  // 0 if the stage does not count them.
 };
 
+// What the engine did, for benchmarks. Work is counted in nodes visited.
+struct EngineStatistics {
+  struct Turn {
+    std::uint64_t work = 0;
+    std::size_t unseen = 0;  // The turns just before it that may still be under way when it starts.
+  };
+  std::uint64_t work = 0;
+  std::vector<Turn> turns;  // The work outside them is serial.
+};
+
 struct RouteOptions {
   double effort = 1;  // Scales every work budget. More may find more connections or a lower cost.
   std::uint64_t seed = 1;
   Stop stop;
   std::function<void(const BoardProgress&)> on_progress;  // Called by one thread at a time.
+  EngineStatistics* statistics = nullptr;
   // Asks for bytes beyond the board's estimate, for a stage that few boards need. A later call replaces an
   // earlier one. If the answer is no, the stage is left out. Called outside parallel loops, and may throw.
   std::function<bool(std::uint64_t)> claim_memory;

@@ -7,6 +7,9 @@
 
 namespace wb {
 
+// The toll for crossing a wire is drawn from this many powers of two, so that tries differ.
+inline constexpr int toll_octaves = 4;
+
 struct RipUpParams {
   int margin = 12;
   int overestimate = 0;
@@ -23,8 +26,21 @@ void connect_cheapest_first(Router& router, const RipUpParams& params, Random& r
 // Seeks more connections, at any cost.
 void close_open_connections(Router& router, const RipUpParams& params, Random& random);
 
-// Seeks less cost with the same connections: each wire alone, then with the few that are in its way.
-void recover_cost(Router& router, const RipUpParams& params, Random& random);
+// Leaves another connection open in the place of one of the job's, if that is cheaper.
+Proposal try_to_swap(Worker worker, int job, const RipUpParams& params, Random& random);
+
+// For a search with no widening.
+TreeRules rules_for(const Layout& layout, const RipUpParams& params, Random& random, Cost per_claim);
+
+template <typename Wanted>
+std::vector<int> shuffled_jobs(const Layout& layout, Random& random, Wanted wanted) {
+  std::vector<int> jobs;
+  for (int job = 0; job < layout.job_count(); ++job) {
+    if (wanted(job)) jobs.push_back(job);
+  }
+  random.shuffle(jobs);
+  return jobs;
+}
 
 // Returns each wire to its given place where that loses no connection, moving the wires that are not in
 // theirs.

@@ -16,25 +16,22 @@ inline constexpr Cost barred = no_limit;
 // A place for a piece of wire. A node has one for each size of wire that its fabric tells apart.
 using Slot = std::uint32_t;
 
-struct Demand {
-  std::uint16_t claims;   // Wires that leave no room here for another.
-  std::uint16_t history;  // How often it has been fought over.
-};
-
 struct Tolls {
-  const Demand* demand = nullptr;  // By slot. Without it the board is bare.
+  // By slot: the wires that leave no room there for another. Without it the board is bare.
+  const std::uint16_t* claims = nullptr;
+  const std::uint16_t* history = nullptr;  // By slot: how often it has been fought over.
   Cost per_claim = barred;
   Cost per_history = 0;
   Cost against_grain = 0;   // For a step across its layer's direction; layers alternate.
   std::uint32_t noise = 0;  // If not 0, seeds a small toll that varies from slot to slot.
 
   Cost at(Slot slot) const {
-    if (demand == nullptr) return 0;
-    const auto [claims, history] = demand[slot];
-    const Cost toll = history * per_history + ((slot * noise * slot) >> 28);
-    if (claims == 0) return toll;
-    return per_claim == barred ? barred
-                               : toll + claims * (per_claim + (per_claim * history * per_history >> 6));
+    if (claims == nullptr) return 0;
+    const Cost wires = claims[slot];
+    const Cost jitter = (slot * noise * slot) >> 28;
+    if (per_claim == barred) return wires == 0 ? jitter : barred;
+    const Cost past = per_history == 0 ? 0 : history[slot] * per_history;
+    return past + jitter + wires * (per_claim + (per_claim * past >> 6));
   }
 };
 

@@ -33,15 +33,26 @@ TreeBuilder::TreeBuilder(const Fabric& fabric, const Stop& stop)
     : fabric_(fabric),
       extent_(fabric.size().extent),
       search_(fabric.size().states, stop),
-      part_at_(fabric.size().nodes) {}
+      has_part_(fabric.size().nodes / 64 + 1),
+      part_numbers_(fabric.size().nodes),
+      part_at_{has_part_.data(), part_numbers_.data()},
+      corridor_(extent_) {}
 
 void TreeBuilder::connect(const Job& job, Wire& wire, const TreeRules& rules) {
-  take_up(job, wire);
+  take_up(job, wire, rules.joins_loose_ends);
   if (piece_count_ > 1 && rules.most_joins > 0) join_pieces(rules);
   put_down();
 }
 
 void TreeBuilder::tidy(const Job& job, Wire& wire) { connect(job, wire, {.most_joins = 0}); }
+
+Cost TreeBuilder::cost_with_loose_ends(const Job& job, const Wire& wire) {
+  Wire bare;
+  take_up(job, bare);
+  const Cost cost = fabric_.cost(job.net, wire.branches, pieces(0));
+  put_down();
+  return cost;
+}
 
 std::vector<int> TreeBuilder::piece_numbers(const Job& job, const Wire& wire) {
   Wire copy = wire;
@@ -55,7 +66,7 @@ std::vector<int> TreeBuilder::piece_numbers(const Job& job, const Wire& wire) {
 
 std::vector<Node> TreeBuilder::flood(int net, const SearchQuery& query) {
   std::vector<Node> visited;
-  PathRequest request{net, {part_at_.data(), &joined_}, {}, query};
+  PathRequest request{net, {part_at_, &joined_}, {}, query};
   request.query.visited = &visited;
   fabric_.find_path(request, search_);
   return visited;
@@ -105,7 +116,7 @@ void TreeBuilder::exchange(const Job& job, Wire& wire, const std::function<bool(
   if (score_of(rebuilt) <= score_of(wire)) wire = std::move(rebuilt);
 }
 
-void TreeBuilder::take_up(const Job& job, Wire& wire) {
+void TreeBuilder::take_up(const Job& job, Wire& wire, bool keeps_loose_ends) {
   job_ = &job;
   wire_ = &wire;
   parts_.clear();
@@ -114,7 +125,8 @@ void TreeBuilder::take_up(const Job& job, Wire& wire) {
   // Room for each terminal, a branch to join it, and each branch as it is split at both ends of the others.
   joined_ = DisjointSets(2 * job.terminals.size() + 3 * wire.branches.size());
   for (const Terminal& terminal : job.terminals) add_part(terminal);
-  tidy_branches(wire.branches, [marks = pieces(0)](Node node) { return marks.is_terminal(node); });
+  if (!keeps_loose_ends)
+    tidy_branches(wire.branches, [marks = pieces(0)](Node node) { return marks.is_terminal(node); });
   for (const Branch& branch : wire.branches) add_part(branch);
 }
 
@@ -122,15 +134,20 @@ void TreeBuilder::put_down() {
   const Pieces marks = pieces(0);
   for (const Branch& branch : wire_->branches) {
     for (const Node node : branch) {
-      if (!marks.is_terminal(node)) part_at_[node] = 0;
+      if (!marks.is_terminal(node)) clear_part(node);
     }
   }
   tidy_branches(wire_->branches, [&](Node node) { return marks.is_terminal(node); });
   wire_->open = piece_count_ - 1;
   wire_->cost = fabric_.cost(job_->net, wire_->branches, marks);
   for (const Terminal& terminal : job_->terminals) {
-    for (const Node node : terminal) part_at_[node] = 0;
+    for (const Node node : terminal) clear_part(node);
   }
+}
+
+void TreeBuilder::set_part(Node node, std::uint32_t number) {
+  has_part_[node / 64] |= std::uint64_t{1} << (node % 64);
+  part_numbers_[node] = number;
 }
 
 // Numbers the nodes as the next part, and joins it to the parts that it touches.
@@ -141,7 +158,7 @@ void TreeBuilder::add_part(const std::vector<Node>& nodes) {
   search_.add_work(work_per_part + nodes.size() / 4);
   for (const Node node : nodes) {
     if (part_at_[node] == 0) {
-      part_at_[node] = part + 1;
+      set_part(node, part + 1);
       continue;
     }
     const int mine = joined_.find(part);
@@ -160,7 +177,7 @@ const std::vector<Node>& TreeBuilder::nodes_of(int part) const {
 }
 
 Pieces TreeBuilder::pieces(int source) {
-  return {part_at_.data(), &joined_, static_cast<std::uint32_t>(job_->terminals.size()), source};
+  return {part_at_, &joined_, static_cast<std::uint32_t>(job_->terminals.size()), source};
 }
 
 // Searching from the smallest piece keeps searches local, and the whole tree near linear in its pins.
@@ -172,9 +189,12 @@ void TreeBuilder::join_pieces(const TreeRules& rules) {
     const std::uint32_t luck = (static_cast<std::uint32_t>(piece + 1) * rules.order * 0x9e3779b1U) >> 28;
     waiting.emplace((size + 4) * (4 + luck), piece, size);
   };
-  for (int part = 0; part < static_cast<int>(job_->terminals.size()); ++part) {
+  for (int part = 0; part < static_cast<int>(parts_.size()); ++part) {
     if (joined_.find(part) == part) wait(part);
   }
+  corridor_.clear();
+  for (const Node node : rules.guide) corridor_.add(fabric_.position(node), rules.guide_margin);
+  search_.add_work(rules.guide.size() / 4);
   Cost limit = rules.limit;
   int stuck = 0;
   for (int joins = 0; joins < rules.most_joins && piece_count_ - stuck > 1 && !waiting.empty();) {
@@ -202,9 +222,16 @@ bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
       job_->net, pieces(piece), rules.tolls, {sources_, aims_, extent_, limit, rules.overestimate}};
   Cost margin = rules.exact ? Span::far : rules.margin;
   for (int widening = 0;; ++widening, margin = std::min<Cost>(4 * margin + 1, Span::far)) {
-    request.query.window = ends.grown(static_cast<int>(margin), extent_);
+    const Span box =
+        widening == 0 && rules.keeps_to_guide ? Span{} : ends.grown(static_cast<int>(margin), extent_);
+    if (rules.guide.empty()) {
+      request.query.window = box;
+    } else {
+      corridor_.set_box(box);
+      request.query.corridor = &corridor_;
+    }
     if (fabric_.find_path(request, search_)) return true;
-    if (widening == rules.widenings || request.query.window == extent_) return false;
+    if (widening == rules.widenings || box == extent_) return false;
   }
 }
 
@@ -253,13 +280,13 @@ Branch TreeBuilder::found_branch(int piece) {
   for (auto next = std::find(path.rbegin(), path.rend(), branch.front()).base(); next + 1 < path.end();
        ++next) {
     while (part_at_[*next] == passed) {
-      part_at_[branch.back()] = 0;
+      clear_part(branch.back());
       branch.pop_back();
     }
-    part_at_[*next] = passed;
+    set_part(*next, passed);
     branch.push_back(*next);
   }
-  for (std::size_t index = 1; index < branch.size(); ++index) part_at_[branch[index]] = 0;
+  for (std::size_t index = 1; index < branch.size(); ++index) clear_part(branch[index]);
   branch.push_back(path.back());
   return branch;
 }

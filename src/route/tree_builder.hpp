@@ -18,12 +18,20 @@ struct TreeRules {
   int overestimate = 0;               // See SearchQuery.
   Cost limit = no_limit;              // On the new branches together, tolls included.
   int most_joins = std::numeric_limits<int>::max();
-  std::uint32_t order = 0;  // If not 0, seeds the order in which pieces of about one size go first.
+  // The search may also go within `guide_margin` of these nodes. If they are what the wire has just lost, it
+  // finds a way with no widening.
+  std::span<const Node> guide;
+  int guide_margin = 0;
+  bool keeps_to_guide = false;    // At first it goes nowhere else.
+  bool joins_loose_ends = false;  // Otherwise they are cut off first.
+  std::uint32_t order = 0;        // If not 0, seeds the order in which pieces of about one size go first.
 };
 
 // A workspace for one thread.
 class TreeBuilder {
  public:
+  static constexpr std::size_t bytes_per_node = 5;  // Beyond those of its search.
+
   TreeBuilder(const Fabric& fabric, const Stop& stop);
 
   // Joins as many of the wire's pieces as the rules allow, and brings its `open` and `cost` up to date.
@@ -31,6 +39,8 @@ class TreeBuilder {
 
   // The same with no joining, for a wire that has lost branches.
   void tidy(const Job& job, Wire& wire);
+
+  Cost cost_with_loose_ends(const Job& job, const Wire& wire);
 
   // Takes out each branch, then the branches at each fork, and keeps what is rebuilt if it is cheaper.
   // Gives up once `work_limit` is reached. Returns whether the wire gained.
@@ -53,8 +63,10 @@ class TreeBuilder {
     std::size_t box_count = 0;  // 0 until it is first aimed at.
   };
 
-  void take_up(const Job& job, Wire& wire);
+  void take_up(const Job& job, Wire& wire, bool keeps_loose_ends = false);
   void put_down();
+  void set_part(Node node, std::uint32_t number);
+  void clear_part(Node node) { has_part_[node / 64] &= ~(std::uint64_t{1} << (node % 64)); }
   void add_part(const std::vector<Node>& nodes);
   const std::vector<Node>& nodes_of(int part) const;
   Pieces pieces(int source);
@@ -69,7 +81,9 @@ class TreeBuilder {
   const Fabric& fabric_;
   Span extent_;
   WeightedSearch search_;
-  ZeroedArray<std::uint32_t> part_at_;
+  ZeroedArray<std::uint64_t> has_part_;
+  ZeroedArray<std::uint32_t> part_numbers_;
+  PartNumbers part_at_;
 
   // The wire in hand, between take_up and put_down.
   const Job* job_ = nullptr;
@@ -79,6 +93,7 @@ class TreeBuilder {
   int piece_count_ = 0;
   std::vector<Span> boxes_;
 
+  Corridor corridor_;
   std::vector<Source> sources_;
   std::vector<Span> source_boxes_;
   std::vector<Span> aims_;

@@ -91,6 +91,35 @@ void join_end_to_end(std::vector<Branch>& branches, const std::function<bool(Nod
 
 }  // namespace
 
+std::vector<Node> cut_out(Wire& wire, std::size_t reach, const std::function<bool(Node)>& goes) {
+  std::vector<Node> cut;
+  std::vector<Branch> kept;
+  for (Branch& branch : wire.branches) {
+    const auto at = [&](std::size_t index) { return branch.begin() + static_cast<std::ptrdiff_t>(index); };
+    std::size_t first = 0;  // Of the stretch that may stay.
+    std::size_t done = 0;
+    const auto keep_until = [&](std::size_t end) {
+      if (end <= first + reach / 2 + 1) return;  // A short remnant would only pin the new wire down.
+      cut.insert(cut.end(), at(done), at(first));
+      kept.emplace_back(at(first), at(end));
+      done = end;
+    };
+    for (std::size_t index = 0; index < branch.size(); ++index) {
+      if (!goes(branch[index])) continue;
+      keep_until(index - std::min(index, reach));
+      first = index + reach + 1;
+    }
+    if (first == 0) {
+      kept.push_back(std::move(branch));
+    } else {
+      keep_until(branch.size());
+      cut.insert(cut.end(), at(done), branch.end());
+    }
+  }
+  wire.branches = std::move(kept);
+  return cut;
+}
+
 bool holds_all_of(const Wire& wire, const Wire& part) {
   std::vector<Node> nodes;
   for (const Branch& branch : wire.branches) nodes.insert(nodes.end(), branch.begin(), branch.end());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "search/weighted_search.hpp"
@@ -36,6 +37,12 @@ struct Score {
 };
 
 inline Score score_of(const Wire& wire) { return {wire.open, wire.cost}; }
+
+inline constexpr std::size_t whole_branch = std::numeric_limits<std::uint32_t>::max();
+
+// Takes out each node that has to go, and those within `reach` of it on its branch. That may leave loose
+// ends. Returns all that was taken out. The wire's `open` and `cost` are left as they were.
+std::vector<Node> cut_out(Wire& wire, std::size_t reach, const std::function<bool(Node)>& goes);
 
 // Whether the wire passes every node of `part`.
 bool holds_all_of(const Wire& wire, const Wire& part);

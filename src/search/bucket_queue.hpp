@@ -6,14 +6,16 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <utility>
 #include <vector>
+
+#include "search/zeroed_array.hpp"
 
 namespace wb {
 
 // Of equal keys the newest comes first, which makes A* dive at its target. Keys may fall as well as rise.
 // Those outside the buckets' range wait in a heap.
+template <typename Value>
 class BucketQueue {
  public:
   void clear() {
@@ -29,36 +31,36 @@ class BucketQueue {
 
   bool empty() const { return in_buckets_ == 0 && outside_.empty(); }
 
-  [[gnu::always_inline]] void push(std::int64_t key, std::uint32_t value) {
-    const auto bucket = static_cast<std::uint64_t>(key - base_);
-    if (bucket >= bucket_count) [[unlikely]] {
-      push_outside(key, value);
-      return;
+  [[gnu::always_inline]] void push(std::int64_t key, const Value& value) {
+    std::uint32_t index = free_;
+    if (index == none) [[unlikely]] {
+      index = add_entry();
+    } else {
+      free_ = entries_[index].below;
     }
-    const std::size_t word = bucket / 64;
-    const std::uint64_t bit = std::uint64_t{1} << (bucket % 64);
-    top_[bucket] = store({value, (in_use_[word] & bit) != 0 ? top_[bucket] : none});
-    in_use_[word] |= bit;
-    low_word_ = std::min(low_word_, word);
-    end_word_ = std::max(end_word_, word + 1);
-    ++in_buckets_;
+    entries_[index].value = value;
+    link(key, index);
   }
 
   // The value with the least key.
-  std::uint32_t pop() {
+  [[gnu::always_inline]] Value pop() {
     if (!outside_.empty()) [[unlikely]] {
       if (in_buckets_ == 0) move_range_to_heap();
-      if (!outside_.empty() && outside_.front().first < base_) return pop_outside().second;
+      if (!outside_.empty() && outside_.front().first < base_) return release(pop_outside().second);
     }
     while (in_use_[low_word_] == 0) ++low_word_;
     const std::size_t bucket = low_word_ * 64 + std::countr_zero(in_use_[low_word_]);
     const std::uint32_t index = top_[bucket];
-    const Entry entry = entries_[index];
-    top_[bucket] = entry.below;
-    if (entry.below == none) in_use_[low_word_] &= in_use_[low_word_] - 1;
-    entries_[index].below = std::exchange(free_, index);
+    const std::uint32_t below = top_[bucket] = entries_[index].below;
+    in_use_[low_word_] &= in_use_[low_word_] - (below == none ? 1 : 0);
     --in_buckets_;
-    return entry.value;
+    return release(index);
+  }
+
+  // Visits every value that still waits, and some that have left.
+  template <typename Visit>
+  void for_each_held(Visit visit) const {
+    for (const Entry& entry : entries_) visit(entry.value);
   }
 
  private:
@@ -67,26 +69,42 @@ class BucketQueue {
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
   struct Entry {
-    std::uint32_t value;
+    Value value;
     std::uint32_t below;
   };
 
-  std::uint32_t store(Entry entry) {
-    if (free_ == none) {
-      entries_.push_back(entry);
-      return static_cast<std::uint32_t>(entries_.size() - 1);
-    }
-    const std::uint32_t index = std::exchange(free_, entries_[free_].below);
-    entries_[index] = entry;
-    return index;
+  [[gnu::noinline]] std::uint32_t add_entry() {
+    entries_.emplace_back();
+    return static_cast<std::uint32_t>(entries_.size() - 1);
   }
 
-  [[gnu::noinline]] void push_outside(std::int64_t key, std::uint32_t value) {
-    outside_.emplace_back(key, value);
+  Value release(std::uint32_t index) {
+    entries_[index].below = std::exchange(free_, index);
+    return entries_[index].value;
+  }
+
+  [[gnu::always_inline]] void link(std::int64_t key, std::uint32_t index) {
+    const auto bucket = static_cast<std::uint64_t>(key - base_);
+    if (bucket >= bucket_count) [[unlikely]] {
+      push_outside(key, index);
+      return;
+    }
+    const std::size_t word = bucket / 64;
+    const auto was_used = static_cast<std::uint32_t>(in_use_[word] >> (bucket % 64) & 1);
+    entries_[index].below = top_[bucket] | (was_used - 1);  // Or `none`, with no branch to guess.
+    top_[bucket] = index;
+    in_use_[word] |= std::uint64_t{1} << (bucket % 64);
+    low_word_ = std::min(low_word_, word);
+    end_word_ = std::max(end_word_, word + 1);
+    ++in_buckets_;
+  }
+
+  [[gnu::noinline]] void push_outside(std::int64_t key, std::uint32_t index) {
+    outside_.emplace_back(key, index);
     std::push_heap(outside_.begin(), outside_.end(), std::greater{});
   }
 
-  std::pair<std::int64_t, std::uint32_t> pop_outside() {
+  [[gnu::noinline]] std::pair<std::int64_t, std::uint32_t> pop_outside() {
     std::pop_heap(outside_.begin(), outside_.end(), std::greater{});
     const auto least = outside_.back();
     outside_.pop_back();
@@ -94,16 +112,16 @@ class BucketQueue {
   }
 
   // Leaves room below the heap's least key, for keys that fall.
-  void move_range_to_heap() {
+  [[gnu::noinline]] void move_range_to_heap() {
     base_ = outside_.front().first - bucket_count / 4;
     while (!outside_.empty() && outside_.front().first < base_ + bucket_count) {
-      const auto [key, value] = pop_outside();
-      push(key, value);
+      const auto [key, index] = pop_outside();
+      link(key, index);
     }
   }
 
   std::array<std::uint64_t, word_count> in_use_{};
-  std::unique_ptr<std::uint32_t[]> top_ = std::make_unique_for_overwrite<std::uint32_t[]>(bucket_count);
+  ZeroedArray<std::uint32_t> top_{bucket_count};
   std::vector<Entry> entries_;
   std::vector<std::pair<std::int64_t, std::uint32_t>> outside_;
   std::int64_t base_ = 0;

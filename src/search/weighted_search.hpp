@@ -5,11 +5,13 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "model/stop.hpp"
 #include "search/bucket_queue.hpp"
+#include "search/corridor.hpp"
 #include "search/span.hpp"
 #include "search/zeroed_array.hpp"
 
@@ -43,6 +45,7 @@ struct SearchQuery {
   Cost limit = no_limit;       // The path costs less.
   // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
   int overestimate = 0;
+  const Corridor* corridor = nullptr;    // If given, the path stays inside this too.
   std::vector<Node>* visited = nullptr;  // If given, receives each node as its cost becomes final.
 };
 
@@ -62,48 +65,57 @@ concept SearchGraph = requires(const Graph graph, Node node, Foothold from, Span
   graph.for_each_move(from, box, visit);
 };
 
-// A reusable workspace: a search allocates nothing and clears nothing.
+// A reusable workspace. A search is bound by the cache, so all that it keeps by state is a two-byte mark.
+// True costs travel in the queue, and parents in a trail that is written in order.
 class WeightedSearch {
  public:
-  static constexpr std::size_t bytes_per_state = 16;
+  static constexpr std::size_t least_bytes_per_state = 2;  // Where a search has been.
+  // At the most: a mark and a place in the trail, and in a search that lists what it visits a cost.
+  static constexpr std::size_t bytes_per_state_without_floods = 10;
+  static constexpr std::size_t bytes_per_state = bytes_per_state_without_floods + sizeof(Cost);
 
-  WeightedSearch(std::size_t state_count, const Stop& stop) : labels_(state_count), stop_(stop) {}
+  WeightedSearch(std::size_t state_count, const Stop& stop)
+      : marks_(state_count), trail_(std::make_unique_for_overwrite<Footprint[]>(state_count)), stop_(stop) {}
 
   // False if there is no path, or if the search was told to stop.
   template <SearchGraph Graph>
-  bool run(const Graph graph, const SearchQuery query) {
-    begin();
-    const unsigned bits = heading_bits_ = graph.heading_bits();
+  [[gnu::flatten]] bool run(const Graph graph, const SearchQuery query) {
+    const unsigned bits = graph.heading_bits();
+    begin(bits, query);
     for (const auto& [node, cost] : query.sources) {
       const Position at = graph.position(node);
-      if (!query.window.covers(at)) continue;
+      if (!query.window.covers(at) || is_off_limits(query, at)) continue;
       for (Heading heading = 0; heading <= bits; ++heading) {
-        reach(graph, query, node << bits | heading, at, bits == 0 ? no_heading : heading, cost, no_parent);
+        reach(graph, query, query.aims, at,
+              {cost, node << bits | heading, no_parent, bits == 0 ? no_heading : heading});
       }
     }
-    work_ += query.sources.size();
     while (!queue_.empty()) {
-      const State state = queue_.pop();
-      Label& label = labels_[state];
-      if (label.settled) continue;
-      label.settled = 1;
+      const Arrival here = queue_.pop();
+      if (marks_[here.state] >= settled) continue;
+      const std::uint32_t place = trail_size_++;
+      trail_[place] = {here.state, here.parent};
+      marks_[here.state] |= settled;
       if (++work_ >= next_poll_ && poll_stop()) return false;
-      const Node node = state >> bits;
-      if (query.visited != nullptr) query.visited->push_back(node);
+      const Node node = here.state >> bits;
+      if (query.visited != nullptr) note_visit(here, *query.visited);
       if (graph.is_target(node)) {
-        trace(state);
+        trace(here.cost);
         return true;
       }
+      const Mark as_cheap = mark_to_beat(here.cost);
       // Whatever turn this state could take, its twin has then taken for no more.
-      const Label& twin = labels_[state ^ bits];
-      const bool may_turn = bits == 0 || twin.search != search_ || !twin.settled || twin.cost > label.cost;
-      const auto visit = [&, so_far = label.cost ](Node next, const Position& there, Heading heading,
-                                                   auto move_cost) __attribute__((always_inline)) {
+      const bool may_turn = bits == 0 || marks_[here.state ^ bits] < (settled | as_cheap);
+      const Foothold from{node, graph.position(node), here.heading, may_turn};
+      if (is_off_limits(query, from.at)) continue;
+      const std::span<const Span> aims = aims_from(graph, query, from);
+      const auto visit = [&](Node next, const Position& there, Heading heading, auto move_cost)
+          __attribute__((always_inline)) {
         const State onward = next << bits | (heading & bits);
-        if (labels_[onward].search == search_ && labels_[onward].settled) return;
-        reach(graph, query, onward, there, heading, so_far + move_cost(), state);
+        if (marks_[onward] >= as_cheap) return;
+        reach(graph, query, aims, there, {here.cost + move_cost(), onward, place, heading});
       };
-      graph.for_each_move({node, graph.position(node), label.heading, may_turn}, query.window, visit);
+      graph.for_each_move(from, query.window, visit);
     }
     return false;
   }
@@ -112,15 +124,8 @@ class WeightedSearch {
   const std::vector<Node>& path() const { return path_; }
   Cost path_cost() const { return path_cost_; }
 
-  // The least cost at which the last search reached the node, or `no_limit`.
-  Cost cost_at(Node node) const {
-    Cost least = no_limit;
-    for (Heading heading = 0; heading <= heading_bits_; ++heading) {
-      const Label& label = labels_[node << heading_bits_ | heading];
-      if (label.search == search_) least = std::min(least, label.cost);
-    }
-    return least;
-  }
+  // After a search that listed what it visited: the least cost of the node, or `no_limit`.
+  Cost cost_at(Node node) const;
 
   // Nodes visited so far. Budgets count this and never time, so that results repeat.
   std::uint64_t work() const { return work_; }
@@ -136,56 +141,73 @@ class WeightedSearch {
 
  private:
   using State = std::uint32_t;
-  static constexpr State no_parent = ~State{0};
-  static constexpr std::uint32_t search_numbers = 1U << 27;
+  static constexpr std::uint32_t no_parent = ~std::uint32_t{0};
 
-  struct Label {
+  // 0 until the state is reached, and then the higher the less that cost. All costs too high to tell apart
+  // are `dear`, and the queue sorts those out.
+  using Mark = std::uint16_t;
+  static constexpr Mark dear = 1;
+  static constexpr Mark settled = 0x8000;
+  static Mark mark_of(Cost cost) { return static_cast<Mark>(std::max<Cost>(dear, settled - 1 - cost)); }
+  // A state with this mark or a higher one gains nothing from an arrival at this cost.
+  static Mark mark_to_beat(Cost cost) {
+    return static_cast<Mark>(std::max<Cost>(dear + 1, settled - 1 - cost));
+  }
+
+  // Packed, so that its entry in the queue takes 24 bytes.
+  struct [[gnu::packed, gnu::aligned(4)]] Arrival {
     Cost cost;
-    State parent;
-    std::uint32_t search : 27;  // The label holds only for the search with this number.
-    std::uint32_t heading : 4;
-    std::uint32_t settled : 1;
+    State state;
+    std::uint32_t parent;  // A place in the trail.
+    Heading heading;
   };
-  static_assert(sizeof(Label) == bytes_per_state);
 
-  void begin() {
-    queue_.clear();
-    if (++search_ < search_numbers) return;
-    labels_ = ZeroedArray<Label>(labels_.size());
-    search_ = 1;
+  struct Footprint {
+    State state;
+    std::uint32_t parent;
+  };
+
+  static bool is_off_limits(const SearchQuery& query, const Position& at) {
+    return query.corridor != nullptr && !query.corridor->covers(at);
+  }
+
+  // A search that need not be exact measures the next steps to the aim that is nearest now.
+  template <typename Graph>
+  static std::span<const Span> aims_from(const Graph& graph, const SearchQuery& query, const Foothold& from) {
+    if (query.aims.size() <= 1 || query.overestimate == 0) return query.aims;
+    std::size_t nearest = 0;
+    Cost least = no_limit;
+    for (std::size_t aim = 0; aim < query.aims.size(); ++aim) {
+      const Cost ahead = graph.estimate(from.at, from.heading, query.aims[aim]);
+      nearest = ahead < least ? aim : nearest;
+      least = std::min(least, ahead);
+    }
+    return query.aims.subspan(nearest, 1);
   }
 
   template <typename Graph>
-  [[gnu::always_inline]] void reach(const Graph& graph, const SearchQuery& query, State state,
-                                    const Position& at, Heading heading, Cost cost, State parent) {
-    Label& label = labels_[state];
-    if (label.search == search_ && label.cost <= cost) return;
-    Cost ahead = query.aims.empty() ? 0 : graph.estimate(at, heading, query.aims.front());
-    for (std::size_t aim = 1; aim < query.aims.size(); ++aim)
-      ahead = std::min(ahead, graph.estimate(at, heading, query.aims[aim]));
-    if (cost + ahead >= query.limit) return;
-    label = {cost, parent, search_, heading, 0};
-    queue_.push(cost + ahead + (ahead * query.overestimate >> 4), state);
+  [[gnu::always_inline]] void reach(const Graph& graph, const SearchQuery& query, std::span<const Span> aims,
+                                    const Position& at, const Arrival& arrival) {
+    if (arrival.cost >= query.limit || marks_[arrival.state] >= mark_to_beat(arrival.cost)) return;
+    Cost ahead = aims.empty() ? 0 : no_limit;
+    for (const Span& aim : aims) ahead = std::min(ahead, graph.estimate(at, arrival.heading, aim));
+    if (arrival.cost + ahead >= query.limit) return;
+    marks_[arrival.state] = mark_of(arrival.cost);
+    queue_.push(arrival.cost + ahead + (ahead * query.overestimate >> 4), arrival);
   }
 
-  void trace(State state) {
-    path_cost_ = labels_[state].cost;
-    path_.clear();
-    for (; state != no_parent; state = labels_[state].parent) path_.push_back(state >> heading_bits_);
-    std::reverse(path_.begin(), path_.end());
-  }
+  void begin(unsigned heading_bits, const SearchQuery& query);
+  void note_visit(Arrival arrival, std::vector<Node>& visited);
+  void trace(Cost cost);
+  bool poll_stop();
 
-  bool poll_stop() {
-    if (stopped_ == Reason::none) stopped_ = stop_.reason();
-    if (stopped_ == Reason::none) next_poll_ = work_ + (1U << 14);
-    return stopped_ != Reason::none;
-  }
-
-  ZeroedArray<Label> labels_;
-  BucketQueue queue_;
+  ZeroedArray<Mark> marks_;
+  std::unique_ptr<Footprint[]> trail_;  // The settled states, in order.
+  std::uint32_t trail_size_ = 0;
+  std::unique_ptr<Cost[]> costs_;  // By state.
+  BucketQueue<Arrival> queue_;
   std::vector<Node> path_;
   Cost path_cost_ = 0;
-  std::uint32_t search_ = 0;
   unsigned heading_bits_ = 0;
   std::uint64_t work_ = 0;
   std::uint64_t next_poll_ = 0;

@@ -1,3 +1,6 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
 #include "grid/route_board.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
@@ -183,4 +186,36 @@ TEST_CASE("a board that is stopped is never called unreachable") {
   const BoardResult result = checked(board, {.stop = {&interrupted}});
   CHECK(result.routing.stopped == Reason::interrupted);
   CHECK(result.routing.nets[0].reason == Reason::interrupted);
+}
+
+TEST_CASE("competing nets get the same wires on any number of threads") {
+  Random random(11);
+  const Board board = crowded_routable_board(random, 50, 2);
+  const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 8);
+  const auto paths = [&](int threads) {
+    std::vector<std::vector<Path>> all;
+    tbb::task_arena(threads).execute([&] {
+      for (const NetResult& net : checked(board, {.effort = 0.2}).routing.nets) all.push_back(net.paths);
+    });
+    return all;
+  };
+  const auto alone = paths(1);
+  CHECK(paths(2) == alone);
+  CHECK(paths(8) == alone);
+}
+
+TEST_CASE("more effort never gives fewer connections or a higher cost") {
+  Random random(12);
+  for (int round = 0; round < 4; ++round) {
+    Board board = random_board(random, 10, 12, 1 + round % 2, 5);
+    add_nets(random, board, std::vector(6 + 3 * (round % 2), 2 + round / 2), true);
+    std::pair<std::int64_t, std::int64_t> last{1, 0};
+    for (const double effort : {0.07, 0.1, 0.2}) {
+      const Figures figures = checked(board, {.effort = effort}).figures();
+      const std::pair<std::int64_t, std::int64_t> now{-figures.connected, figures.cost};
+      CAPTURE(round, effort);
+      CHECK(now <= last);
+      last = now;
+    }
+  }
 }

@@ -7,7 +7,7 @@
 
 TEST_CASE("the bucket queue gives a least key however the keys jump about") {
   wb::Random random(1);
-  wb::BucketQueue queue;
+  wb::BucketQueue<std::size_t> queue;
   for (const std::int64_t spread : {50LL, 40'000LL, 5'000'000'000LL}) {
     queue.clear();
     std::vector<std::int64_t> key_of;
@@ -29,7 +29,7 @@ TEST_CASE("the bucket queue gives a least key however the keys jump about") {
 }
 
 TEST_CASE("of equal keys the newest comes first") {
-  wb::BucketQueue queue;
+  wb::BucketQueue<std::size_t> queue;
   queue.push(7, 1);
   queue.push(7, 2);
   CHECK(queue.pop() == 2);
