@@ -41,7 +41,8 @@ std::uint64_t least_routing_memory(const Board& board) {
   const std::uint64_t results = board.nets.size() * sizeof(NetResult);
   // A third of the tile search's memory is for lists that a short search leaves empty.
   if (is_plain(board)) return results + TextbookPaths::memory(board.layers[0].blocked, 1, 1) * 2 / 3;
-  return results + bytes_in_use(board, GridFabric::states_per_node(board) * WeightedSearch::least_bytes_per_state) +
+  return results +
+         bytes_in_use(board, GridFabric::states_per_node(board) * WeightedSearch::least_bytes_per_state) +
          bytes_in_use(board, sizeof(Node));
 }
 

@@ -149,15 +149,8 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
   Layout layout(bare.fabric(), std::move(netlist.jobs), std::move(netlist.alone));
   Router router(layout, builder, options);
   ExactStage exact(bare.fabric(), router);
+  params.when_open = [&](bool is_last) { return exact.help(is_last); };
   kept ? complete_netlist(router, params, kept->wires_for(layout)) : route_netlist(router, params);
-  const Score negotiated = layout.score();
-  exact.help(false);
-  exact.help(true);
-  if (layout.score() < negotiated) {
-    Random random(options.seed);
-    params.recovery.work_limit = router.work() + params.recovery_work;
-    recover_cost(router, params.recovery, random);
-  }
   const std::vector<Obstruction> obstructions =
       find_obstructions(router, net_count, options.work(static_cast<double>(params.connecting_work) / 4));
 
