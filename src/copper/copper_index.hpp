@@ -41,6 +41,10 @@ class CopperIndex {
   // The first item that this one would come too close to, were every clearance larger by `margin`.
   std::optional<Conflict> conflict(const Item& item, Nanometres margin) const;
 
+  // The least room that the item has to spare beyond its clearances, up to `enough`. Room from what is milled
+  // or drilled counts for a third, since those are made less exactly.
+  Nanometres slack(const Item& item, Nanometres enough) const;
+
   // Whether new wiring has no conflict, and the rules no objection to it.
   bool fits(const Item& wiring, Nanometres margin) const;
   bool fits(int net, const Track& track, Nanometres margin) const;

@@ -89,7 +89,7 @@ void add_pad_items(const Pcb& pcb, int pad, std::vector<Item>& items) {
   if (data.hole) items.push_back({ItemKind::pad, data.net, pad, all_layers, *data.hole, no_via, true});
 }
 
-std::vector<Item> board_items(const Pcb& pcb) {
+std::vector<Item> board_items(const Pcb& pcb, const std::vector<Copper>& added) {
   std::vector<Item> items;
   const auto add = [&](ItemKind kind, int net, int source, const LayerShape& area) {
     items.push_back({kind, net, source, only_layer(area.layer), area.shape});
@@ -104,6 +104,7 @@ std::vector<Item> board_items(const Pcb& pcb) {
   append(items, wiring_items(pcb, no_net, pcb.loose_wiring, false));
   for (int net = 0; net < std::ssize(pcb.nets); ++net)
     append(items, wiring_items(pcb, net, pcb.nets[net].wiring, false));
+  for (int net = 0; net < std::ssize(added); ++net) append(items, wiring_items(pcb, net, added[net]));
   return items;
 }
 

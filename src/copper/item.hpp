@@ -28,8 +28,8 @@ struct Item {
   bool is_copper() const { return !is_hole && kind <= ItemKind::zone; }
 };
 
-// All that the board has before routing, but for its zones.
-std::vector<Item> board_items(const Pcb& pcb);
+// All that the board has but for its zones, then the new copper of each net.
+std::vector<Item> board_items(const Pcb& pcb, const std::vector<Copper>& added = {});
 
 void add_pad_items(const Pcb& pcb, int pad, std::vector<Item>& items);
 std::vector<Item> wiring_items(const Pcb& pcb, int net, const Copper& copper, bool is_new = true);

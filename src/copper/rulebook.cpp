@@ -85,17 +85,25 @@ std::optional<Limit> Rulebook::clearance_on(const Item& item, const Item& other,
   const bool is_one_thing =
       item.kind == other.kind && item.source == other.source && same_net && item.is_new == other.is_new;
   if (item.is_hole) {
-    if (is_one_thing && item.shape == other.shape) return std::nullopt;
+    // Holes made by laser may be stacked, and no drill breaks on them.
+    const bool is_lasered = ((traits_of(pcb_, item) | traits_of(pcb_, other)) & trait::micro_via) != 0;
+    if (is_lasered || (is_one_thing && item.shape == other.shape)) return std::nullopt;
     return ruled(Constrained::hole_to_hole, item, &other, layer,
                  {pcb_.limits.hole_to_hole, "gap between holes"});
   }
   Limit physical{0, "physical clearance"};
   if (has_physical_rules_ && !other.is_hole && !is_one_thing)
     physical = ruled(Constrained::physical_clearance, item, &other, layer, physical);
+  // Where a file gives no drills, two vias of a net stay apart so that their holes surely do.
+  if (same_net && item.kind == ItemKind::via && other.kind == ItemKind::via && !is_one_thing && !other.is_hole &&
+      pcb_.via_types[item.via_type].drill == 0 && item.layers == other.layers)
+    return Limit{1, "gap between vias"};
   if (same_net || are_tied(item, other) || are_tied(other, item))
     return physical.value > 0 ? std::optional(physical) : std::nullopt;
   if (other.is_hole) return from_hole(item, other, layer);
-  return stricter(stricter(between_nets(item, other, layer), between_masks(item, other, layer)), physical);
+  const Limit asked{std::max(asked_clearance(item, other), asked_clearance(other, item)), "clearance asked for"};
+  return stricter(stricter(between_nets(item, other, layer), between_masks(item, other, layer)),
+                  stricter(physical, asked));
 }
 
 std::optional<Limit> Rulebook::from_area(const Item& item, const Item& area, int layer) const {
@@ -171,6 +179,12 @@ bool Rulebook::are_tied(const Item& item, const Item& other) const {
          std::ranges::count(pcb_.pads[other.source].tied_nets, item.net) > 0;
 }
 
+// The CAD tool does not know of it, so it binds only new wiring.
+Nanometres Rulebook::asked_clearance(const Item& item, const Item& other) const {
+  const bool binds = (item.is_new || other.is_new) && item.kind != ItemKind::zone && other.kind != ItemKind::zone;
+  return binds ? pcb_.class_of(item.net).asked_clearance : 0;
+}
+
 std::optional<Nanometres> Rulebook::own_clearance(const Item& item) const {
   return item.kind == ItemKind::pad ? pcb_.pads[item.source].clearance : std::nullopt;
 }
@@ -185,7 +199,7 @@ std::optional<Nanometres> Rulebook::mask_margin(const Item& item, int layer) con
 Nanometres Rulebook::reach(const Item& item) const {
   const BoardLimits& limits = pcb_.limits;
   Nanometres reach = std::max({ruled_reach_, limits.clearance, own_clearance(item).value_or(0)});
-  if (item.is_copper()) reach = std::max(reach, pcb_.class_of(item.net).clearance);
+  if (item.is_copper()) reach = std::max({reach, pcb_.class_of(item.net).clearance, pcb_.class_of(item.net).asked_clearance});
   if (item.is_hole) reach = std::max({reach, limits.hole_clearance, limits.hole_to_hole});
   if (item.kind == ItemKind::edge || (item.is_hole && item.shape.points.size() > 1))
     reach = std::max(reach, pcb_.edge_clearance);

@@ -38,6 +38,9 @@ class Rulebook {
 
   SizeRange width(const Item& track) const;
 
+  // Where a format has no least width, a track may still leave a pad at the pad's own.
+  bool narrows_only_at_pads() const { return !pcb_.limits.track_width; }
+
   // Why a track or a via may not be where it is, or of its size, whatever lies around it.
   std::optional<std::string> objection(const Item& wiring) const;
 
@@ -52,6 +55,7 @@ class Rulebook {
   Limit between_nets(const Item& item, const Item& other, int layer) const;
   Limit between_masks(const Item& item, const Item& other, int layer) const;
   bool are_tied(const Item& item, const Item& other) const;
+  Nanometres asked_clearance(const Item& item, const Item& other) const;
   std::optional<Nanometres> own_clearance(const Item& item) const;
   std::optional<Nanometres> mask_margin(const Item& item, int layer) const;
   Limit ruled(Constrained what, const Item& item, const Item* other, int layer, Limit otherwise) const;

@@ -17,25 +17,29 @@ double squared_distance_to_segment(Point point, Point from, Point to) {
   return (px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy);
 }
 
-// Positive where `point` is left of the line.
-double side(Point from, Point to, Point point) {
-  return static_cast<double>(to.x - from.x) * static_cast<double>(point.y - from.y) -
-         static_cast<double>(to.y - from.y) * static_cast<double>(point.x - from.x);
-}
-
 double squared_distance_between_segments(Point a, Point b, Point c, Point d) {
   if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) return 0;
   return std::min({squared_distance_to_segment(a, c, d), squared_distance_to_segment(b, c, d),
                    squared_distance_to_segment(c, a, b), squared_distance_to_segment(d, a, b)});
 }
 
-// The least value of `measure` over the edges of the shape's core. A lone point counts as an edge.
+// Of the shape's core. A lone point counts as an edge.
+template <typename Test>
+bool any_edge(const Shape& shape, const Test& test) {
+  const std::vector<Point>& points = shape.points;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    if (test(points[i - 1], points[i])) return true;
+  }
+  return (shape.filled || points.size() == 1) && test(points.back(), points.front());
+}
+
 template <typename Measure>
 double least_over_edges(const Shape& shape, Measure measure) {
-  const std::vector<Point>& points = shape.points;
   double least = std::numeric_limits<double>::infinity();
-  for (std::size_t i = 1; i < points.size(); ++i) least = std::min(least, measure(points[i - 1], points[i]));
-  if (shape.filled || points.size() == 1) least = std::min(least, measure(points.back(), points.front()));
+  any_edge(shape, [&](Point from, Point to) {
+    least = std::min(least, measure(from, to));
+    return false;
+  });
   return least;
 }
 
@@ -69,6 +73,23 @@ Shape rim_of(const Shape& shape) {
   return rim;
 }
 
+double side(Point from, Point to, Point point) {
+  return static_cast<double>(to.x - from.x) * static_cast<double>(point.y - from.y) -
+         static_cast<double>(to.y - from.y) * static_cast<double>(point.x - from.x);
+}
+
+bool crosses_ray(Point from, Point to, Point point) {
+  return (from.y > point.y) != (to.y > point.y) && (side(from, to, point) > 0) == (to.y > from.y);
+}
+
+Point nearest_on_segment(Point point, Point from, Point to) {
+  const auto dx = static_cast<double>(to.x - from.x);
+  const auto dy = static_cast<double>(to.y - from.y);
+  const double ahead = static_cast<double>(point.x - from.x) * dx + static_cast<double>(point.y - from.y) * dy;
+  const double along = from == to ? 0 : std::clamp(ahead / (dx * dx + dy * dy), 0.0, 1.0);
+  return {from.x + std::llround(along * dx), from.y + std::llround(along * dy)};
+}
+
 double distance(Point from, Point to) { return std::sqrt(squared_distance_to_segment(from, to, to)); }
 
 double distance_to_segment(Point point, Point from, Point to) {
@@ -79,8 +100,7 @@ bool polygon_contains(const std::vector<Point>& polygon, Point point) {
   bool inside = false;
   Point from = polygon.back();
   for (const Point& to : polygon) {
-    if ((from.y > point.y) != (to.y > point.y) && (side(from, to, point) > 0) == (to.y > from.y))
-      inside = !inside;
+    inside ^= crosses_ray(from, to, point);
     from = to;
   }
   return inside;
@@ -102,6 +122,43 @@ double gap(const Shape& first, const Shape& second) {
   if (core_contains(first, second.points.front())) return -static_cast<double>(first.radius + second.radius);
   return least_over_edges(first, [&](Point a, Point b) { return gap(a, b, second); }) -
          static_cast<double>(first.radius);
+}
+
+bool is_nearer(const Shape& first, const Shape& second, Nanometres limit) {
+  const Nanometres reach = limit + first.radius + second.radius;
+  // Cores that meet have no gap to measure, and overlap by any amount asked for.
+  const double squared_reach = reach > 0 ? static_cast<double>(reach) * static_cast<double>(reach) : 0.25;
+  const auto is_near_second = [&](Point a, Point b) {
+    const Box around = box_around(a, b).grown(std::max<Nanometres>(reach, 0));
+    return any_edge(second, [&](Point c, Point d) {
+      return around.overlaps(box_around(c, d)) && squared_distance_between_segments(a, b, c, d) < squared_reach;
+    });
+  };
+  return any_edge(first, is_near_second) || core_contains(second, first.points.front()) ||
+         core_contains(first, second.points.front());
+}
+
+std::pair<Point, Point> nearest_points(const Shape& first, const Shape& second) {
+  std::pair best{first.points.front(), second.points.front()};
+  const auto try_corners = [&](const Shape& corners, const Shape& edges) {
+    for (const Point& corner : corners.points) {
+      any_edge(edges, [&](Point a, Point b) {
+        const Point foot = nearest_on_segment(corner, a, b);
+        if (distance(corner, foot) < distance(best.first, best.second)) best = {corner, foot};
+        return false;
+      });
+    }
+    std::swap(best.first, best.second);
+  };
+  try_corners(first, second);
+  try_corners(second, first);
+  return best;
+}
+
+double length_of(const Track& track) {
+  double length = 0;
+  for (std::size_t end = 1; end < track.points.size(); ++end) length += distance(track.points[end - 1], track.points[end]);
+  return length;
 }
 
 }  // namespace wb

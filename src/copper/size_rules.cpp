@@ -23,9 +23,15 @@ std::optional<std::string> size_objection(Nanometres size, const SizeRange& rang
 }  // namespace
 
 SizeRange Rulebook::width(const Item& track) const {
-  const Nanometres usual = pcb_.class_of(track.net).width;
-  return ruled_size(Constrained::track_width, track,
-                    {{pcb_.limits.track_width.value_or(usual), "width"}, usual});
+  const NetClass& rules = pcb_.class_of(track.net);
+  SizeRange range = ruled_size(Constrained::track_width, track,
+                               {{pcb_.limits.track_width.value_or(rules.width), "width"}, rules.width});
+  if (!track.is_new) return range;
+  const Nanometres most = range.most ? range.most->value : std::numeric_limits<Nanometres>::max();
+  if (rules.asked_min_width && *rules.asked_min_width > range.least.value)
+    range.least = {std::min(*rules.asked_min_width, most), "width asked for"};
+  range.usual = std::max(std::min(rules.asked_width.value_or(range.usual), most), range.least.value);
+  return range;
 }
 
 // Each of the three values comes from the last rule that sets it.
