@@ -9,12 +9,12 @@
 
 #include "check/copper_joins.hpp"
 #include "check/copper_rules.hpp"
+#include "copper/wording.hpp"
 #include "model/text.hpp"
 
 namespace wb {
 namespace {
 
-constexpr std::size_t most_input_violations = 100;
 constexpr Nanometres micrometre = 1000;
 
 // Points where exactly two segments of a layer end, and do not run straight on.
@@ -58,49 +58,30 @@ std::string describe_gap(const Pcb& pcb, const PcbNet& net, const OpenConnection
                      printable(pcb.pads[net.pads[open.to]].name));
 }
 
-Copper rounded(Copper copper, const Resolution& resolution) {
-  for (Track& track : copper.tracks) {
-    track.width = resolution.rounded(track.width);
-    for (Point& point : track.points) point = resolution.rounded(point);
-    track.points.erase(std::unique(track.points.begin(), track.points.end()), track.points.end());
+// In micrometres.
+std::int64_t narrowed_length(const Rulebook& rules, int net, const Copper& added) {
+  double length = 0;
+  for (const Item& item : wiring_items(rules.pcb(), net, {added.tracks, {}})) {
+    if (2 * item.shape.radius < rules.width(item).usual && !added.tracks[item.source].is_locked)
+      length += distance(item.shape.points[0], item.shape.points[1]);
   }
-  std::erase_if(copper.tracks, [](const Track& track) { return track.points.size() < 2; });
-  for (Via& via : copper.vias) via.at = resolution.rounded(via.at);
-  return copper;
+  return std::llround(length / micrometre);
 }
 
-// A net's copper that passed, and the first fault of what did not.
-struct Sifted {
-  Copper copper;
-  std::optional<std::string> fault;
-};
-
-// Of two new wires that are too close, the later net's goes.
-std::vector<Sifted> sift(const Pcb& pcb, const std::vector<Copper>& added) {
-  std::vector<Sifted> nets(added.size());
-  CopperRules rules(pcb, added);
-  for (int index = 0; index < std::ssize(rules.items()); ++index) {
-    const CopperRules::Item& item = rules.items()[index];
-    if (!item.is_new) continue;
-    Sifted& net = nets[item.net];
-    if (std::optional<std::string> fault = rules.fault_of(index)) {
-      rules.remove(index);
-      if (!net.fault) net.fault = std::move(fault);
-    } else if (item.kind == CopperRules::Kind::track) {
-      net.copper.tracks.push_back(added[item.net].tracks[item.index]);
-    } else {
-      net.copper.vias.push_back(added[item.net].vias[item.index]);
-    }
-  }
-  return nets;
+// Why the net is not whole, if it is not.
+std::optional<std::string> what_is_open(const Pcb& pcb, int net, const CopperJoins& joins,
+                                        const std::vector<OpenConnection>& open) {
+  return open.empty() ? joins.loose_wiring() : describe_gap(pcb, pcb.nets[net], open.front());
 }
 
-void certify_net(const Pcb& pcb, int net, Sifted sifted, NetResult& result) {
-  const CopperJoins joins(pcb, net, sifted.copper);
+void assess_net(const Rulebook& rules, int net, const Fill& fill, NetResult& result) {
+  const Pcb& pcb = rules.pcb();
+  const CopperJoins joins(pcb, net, result.copper, fill);
   std::vector<OpenConnection> open = joins.open_connections();
-  result.copper = sifted.fault ? joins.needed_copper() : std::move(sifted.copper);
   result.figures = count_figures(pcb, pcb.nets[net], result.copper, open.size());
-  if (open.empty()) {
+  result.narrowed = narrowed_length(rules, net, result.copper);
+  const std::optional<std::string> fault = what_is_open(pcb, net, joins, open);
+  if (!fault) {
     result.status = Status::routed;
     result.reason = Reason::none;
     result.diagnosis = {};
@@ -110,9 +91,7 @@ void certify_net(const Pcb& pcb, int net, Sifted sifted, NetResult& result) {
     result.status = Status::unrouted;
     result.reason = Reason::design_rule;
   }
-  std::string& message = result.diagnosis.message;
-  if (message.empty()) message = describe_gap(pcb, pcb.nets[net], open.front());
-  if (sifted.fault) message += "; a wire was left out because " + *sifted.fault;
+  if (result.diagnosis.message.empty()) result.diagnosis.message = *fault;
   result.diagnosis.open = std::move(open);
 }
 
@@ -129,20 +108,22 @@ std::vector<std::tuple<int, Nanometres, Point, Point>> sorted_parts(const Copper
   return parts;
 }
 
-std::vector<std::string> untrue_claims(const Pcb& pcb, int net, const NetResult& stored,
-                                       const Copper& added) {
+std::vector<std::string> untrue_claims(const Pcb& pcb, int net, const NetResult& stored, const Copper& added,
+                                       const Fill& fill) {
   std::vector<std::string> claims;
-  const std::vector<OpenConnection> open = CopperJoins(pcb, net, added).open_connections();
-  if (stored.status == Status::routed && !open.empty()) {
-    claims.push_back("the status is routed, but " + describe_gap(pcb, pcb.nets[net], open.front()));
-  } else if (stored.status != Status::routed && open.empty()) {
+  const CopperJoins joins(pcb, net, added, fill);
+  const std::vector<OpenConnection> open = joins.open_connections();
+  const std::optional<std::string> fault = what_is_open(pcb, net, joins, open);
+  if (stored.status == Status::routed && fault) {
+    claims.push_back("the status is routed, but " + *fault);
+  } else if (stored.status != Status::routed && !fault) {
     claims.push_back(fmt::format("the status is {}, but all pads are joined", name_of(stored.status)));
   }
 
   const Figures counted = count_figures(pcb, pcb.nets[net], added, open.size());
   const auto compare = [&](std::string_view name, std::int64_t Figures::*figure, BoardKind written_as) {
     if (stored.figures.*figure == counted.*figure) return;
-    claims.push_back(fmt::format("{} is {}, but the session file gives {}", name,
+    claims.push_back(fmt::format("{} is {}, but the routed file gives {}", name,
                                  amount_text(stored.figures.*figure, written_as),
                                  amount_text(counted.*figure, written_as)));
   };
@@ -156,7 +137,7 @@ std::vector<std::string> untrue_claims(const Pcb& pcb, int net, const NetResult&
   // A result may leave its copper out.
   const auto stored_parts = sorted_parts(stored.copper);
   if (!stored_parts.empty() && stored_parts != sorted_parts(added)) {
-    claims.emplace_back("the result's tracks and vias are not those of the session file");
+    claims.emplace_back("the result's tracks and vias are not those of the routed file");
   }
   return claims;
 }
@@ -168,6 +149,7 @@ std::vector<Fault> check_claims(const Pcb& pcb, const Routing& stored, const Ses
              fmt::format("the result has {} nets, but the board has {}", stored.nets.size(), nets.size())}};
   }
   std::vector<Fault> faults;
+  const Fill fill = fill_board(pcb, session.added);
   for (std::size_t i = 0; i < nets.size(); ++i) {
     const NetResult& result = stored.nets[i];
     const std::string& name = pcb.nets[nets[i]].name;
@@ -175,7 +157,7 @@ std::vector<Fault> check_claims(const Pcb& pcb, const Routing& stored, const Ses
       faults.push_back({result.name, fmt::format("the board's net in this place is '{}'", printable(name))});
       continue;
     }
-    for (std::string& claim : untrue_claims(pcb, nets[i], result, session.added[nets[i]])) {
+    for (std::string& claim : untrue_claims(pcb, nets[i], result, session.added[nets[i]], fill)) {
       faults.push_back({name, std::move(claim)});
     }
   }
@@ -184,51 +166,53 @@ std::vector<Fault> check_claims(const Pcb& pcb, const Routing& stored, const Ses
 
 }  // namespace
 
-void certify_routing(const Pcb& pcb, Routing& routing) {
-  const std::vector<int> nets = nets_to_route(pcb);
-  std::vector<Copper> added(pcb.nets.size());
-  for (std::size_t i = 0; i < nets.size(); ++i) {
-    added[nets[i]] = rounded(std::move(routing.nets.at(i).copper), pcb.resolution);
-  }
-  std::vector<Sifted> sifted = sift(pcb, added);
-  for (std::size_t i = 0; i < nets.size(); ++i)
-    certify_net(pcb, nets[i], std::move(sifted[nets[i]]), routing.nets[i]);
-}
-
-std::vector<std::string> input_violations(const Pcb& pcb) {
-  const std::vector<Copper> nothing_added;
-  const CopperRules rules(pcb, nothing_added);
-  std::vector<std::string> violations;
-  for (int item = 0; item < std::ssize(rules.items()); ++item) {
-    std::optional<std::string> fault = rules.fault_of(item);
-    if (!fault) continue;
-    if (violations.size() == most_input_violations) {
-      violations.emplace_back("further violations are left out");
+std::vector<Rejection> audit_copper(const Pcb& pcb, const std::vector<Copper>& added) {
+  CopperRules rules(pcb, added);
+  const std::vector<Item>& items = rules.items();
+  const auto whole_of = [&](int index) {
+    return std::tie(items[index].net, items[index].kind, items[index].source);
+  };
+  std::vector<Rejection> rejections;
+  for (int first = 0, end = 0; first < std::ssize(items); first = end) {
+    for (end = first + 1; end < std::ssize(items) && items[first].is_new && whole_of(end) == whole_of(first);)
+      ++end;
+    for (int index = first; index < end && items[first].is_new; ++index) {
+      const std::vector<Breach> breaches = rules.breaches_of(index);
+      if (breaches.empty()) continue;
+      const Item& item = items[index];
+      rejections.push_back(
+          {item.net, item.kind, item.source, describe(pcb, item) + " " + breaches.front().what});
+      for (int part = first; part < end; ++part) rules.remove(part);
       break;
     }
-    violations.push_back(std::move(*fault));
   }
-  return violations;
+  return rejections;
+}
+
+void assess_routing(const Pcb& pcb, Routing& routing) {
+  const std::vector<int> nets = nets_to_route(pcb);
+  std::vector<Copper> added(pcb.nets.size());
+  for (std::size_t i = 0; i < nets.size(); ++i) added[nets[i]] = routing.nets.at(i).copper;
+  const Fill fill = fill_board(pcb, added);
+  const Rulebook rules(pcb);
+  for (std::size_t i = 0; i < nets.size(); ++i) assess_net(rules, nets[i], fill, routing.nets[i]);
 }
 
 std::vector<Fault> check_copper(const Pcb& pcb, const Routing& stored, const Session& session) {
   std::vector<Fault> faults;
   for (const int net : session.altered) {
     if (net == no_net) {
-      faults.push_back({std::nullopt, "the session file's wiring with no net is not the board's"});
+      faults.push_back({std::nullopt, "the routed file's wiring with no net is not the board's"});
     } else {
-      faults.push_back({pcb.nets[net].name, "the session file lacks wiring that the board had"});
+      faults.push_back({pcb.nets[net].name, "the routed file lacks wiring that the board had"});
     }
   }
-  const CopperRules rules(pcb, session.added);
-  for (int index = 0; index < std::ssize(rules.items()); ++index) {
-    const CopperRules::Item& item = rules.items()[index];
-    if (!item.is_new) continue;
-    const PcbNet& net = pcb.nets[item.net];
-    if (std::optional<std::string> fault = rules.fault_of(index))
-      faults.push_back({net.name, std::move(*fault)});
-    if (net.pads.size() < 2 && item.index == 0)
-      faults.push_back({net.name, "it has new copper but nothing to join"});
+  for (Rejection& rejection : audit_copper(pcb, session.added))
+    faults.push_back({pcb.nets[rejection.net].name, std::move(rejection.why)});
+  for (int net = 0; net < std::ssize(pcb.nets); ++net) {
+    const bool has_copper = !session.added[net].tracks.empty() || !session.added[net].vias.empty();
+    if (has_copper && pcb.nets[net].pads.size() < 2)
+      faults.push_back({pcb.nets[net].name, "it has new copper but nothing to join"});
   }
   for (Fault& fault : check_claims(pcb, stored, session)) faults.push_back(std::move(fault));
   return faults;

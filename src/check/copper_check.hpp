@@ -1,24 +1,24 @@
-// The exact check of a printed circuit board's copper. It shares no geometry code with the router.
+// The exact check of a printed circuit board's new copper. It reports, and changes no copper.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "check/fault.hpp"
-#include "copper/pcb.hpp"
+#include "copper/item.hpp"
 #include "model/result.hpp"
 
 namespace wb {
 
-// Makes a router's result fit to be written. Rounds its copper to the board's resolution, removes each wire
-// that breaks a rule and what then dangles, and sets every net's figures, status and open connections.
-// Length, vias, bends and cost count the new copper only.
-void certify_routing(const Pcb& pcb, Routing& routing);
+// The new tracks and vias that break a rule, in the order of nets and of their copper. Of two that are too
+// close, only the later is named.
+std::vector<Rejection> audit_copper(const Pcb& pcb, const std::vector<Copper>& added);
 
-// The rules that the board broke before routing, one line each. A long list is cut, and says so.
-std::vector<std::string> input_violations(const Pcb& pcb);
+// Sets every net's figures and open connections by what its copper and its fill really join, and its status
+// where the router's is not true. Length, vias, bends and cost count the new copper only.
+void assess_routing(const Pcb& pcb, Routing& routing);
 
-// Every way in which the session's copper is illegal, or the stored figures and statuses are untrue of it.
+// Every way in which the routed file's copper is illegal, or the stored figures and statuses are untrue of
+// it.
 std::vector<Fault> check_copper(const Pcb& pcb, const Routing& stored, const Session& session);
 
 }  // namespace wb

@@ -1,55 +1,47 @@
-// Which of a net's pads its copper joins.
+// Which of a net's pads its copper and its fill join.
 #pragma once
 
-#include <utility>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "copper/pcb.hpp"
+#include "copper/fill.hpp"
 #include "model/disjoint_sets.hpp"
 #include "model/result.hpp"
 
 namespace wb {
 
-// A graph of what touches what: the net's pads, then each new segment and via, then its own wiring and
-// planes.
 class CopperJoins {
  public:
-  // The board and the copper must outlive this object.
-  CopperJoins(const Pcb& pcb, int net, const Copper& added);
+  // The board must outlive this object. Pieces of other nets in `fill` are passed over.
+  CopperJoins(const Pcb& pcb, int net, const Copper& added, const Fill& fill);
 
   // The fewest and shortest connections between pads that would complete the net.
   std::vector<OpenConnection> open_connections() const;
 
-  // The new copper without the tracks, ends of tracks and vias that no connection needs.
-  Copper needed_copper() const;
+  // Where the format's own tool objects to them: wiring that joins no pad, or new wiring that leads nowhere.
+  std::optional<std::string> loose_wiring() const;
 
  private:
+  // A shape of a pad, a segment, a via or a drawing.
   struct Piece {
     int node = 0;
-    LayerShape copper;
-  };
-  struct Centre {
-    int node = 0;
-    Point at;
-    std::uint64_t layers = 0;
+    Item item;
+    unsigned held_ends = 0;  // Of a segment: a bit for each that lies in other copper.
+    LayerSet held_layers = 0;
   };
 
-  void add_node(std::vector<LayerShape> shapes, const Point* centre);
-  void add_copper(const Copper& copper);
-  void link_touching_pieces();
-  void link_plane(const Zone& plane);
-
-  DisjointSets groups(const std::vector<bool>& absent) const;
-  int pad_group_count(const std::vector<bool>& absent) const;
-  bool is_held(Point end, int layer, int first_node, int last_node, const std::vector<bool>& absent) const;
+  void add_pieces(const Copper& added);
+  void link_pieces();
+  void link_fill(const FillPiece& piece, int node);
+  void note_touch(Piece& piece, const Piece& other);
 
   const Pcb& pcb_;
-  const PcbNet& net_;
-  const Copper& added_;
-  int node_count_ = 0;
+  int net_;
   std::vector<Piece> pieces_;
-  std::vector<Centre> centres_;  // Of pads and vias.
+  int node_count_ = 0;
   std::vector<std::pair<int, int>> links_;
+  std::vector<int> group_of_;  // Pads are the first nodes, so a group that has any is named by one.
 };
 
 }  // namespace wb

@@ -3,183 +3,128 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
+#include "check/exact_geometry.hpp"
+#include "copper/direction.hpp"
+#include "copper/wording.hpp"
 #include "model/text.hpp"
 
 namespace wb {
 namespace {
 
-using Item = CopperRules::Item;
-using Kind = CopperRules::Kind;
-
 // Exporters round coordinates and draw curves as slightly larger polygons, so that what their own check
 // passes can miss a rule by a few micrometres here. New copper gets no such allowance.
 constexpr double export_error = 5000;
 
-bool falls_short(const Item& item, double actual, Nanometres rule) {
-  return actual < static_cast<double>(rule) - (item.is_new ? distance_noise : export_error);
-}
+// A shape holds half of an odd width, rounded up.
+constexpr double width_rounding = 1;
 
 std::string millimetres(double length) { return fmt::format("{:.4f}", length / 1e6); }
 
-std::string point_text(Point point) {
-  return fmt::format("({:.3f}, {:.3f})", static_cast<double>(point.x) / 1e6,
-                     static_cast<double>(point.y) / 1e6);
-}
-
-std::string too_close(double gap, Nanometres rule, const std::string& other) {
-  if (gap <= 0) return "touches " + other;
-  return fmt::format("is {} mm from {}, where the clearance is {} mm", millimetres(gap), other,
-                     millimetres(rule));
-}
-
-std::vector<Shape> outline_edges(const Pcb& pcb) {
-  std::vector<Shape> edges;
-  for (const std::vector<Point>& ring : pcb.outline) {
-    for (std::size_t i = 0; i < ring.size(); ++i) edges.push_back({{ring[i], ring[(i + 1) % ring.size()]}});
-  }
-  return edges;
-}
-
-BoxTree index_of(const std::vector<Shape>& shapes) {
-  std::vector<Box> boxes(shapes.size());
-  std::transform(shapes.begin(), shapes.end(), boxes.begin(), bounds);
-  return BoxTree(boxes);
+std::vector<Box> reaches_of(const Rulebook& rules, const std::vector<Item>& items) {
+  std::vector<Box> boxes;
+  boxes.reserve(items.size());
+  for (const Item& item : items) boxes.push_back(bounds(item.shape).grown(rules.reach(item)));
+  return boxes;
 }
 
 }  // namespace
 
 CopperRules::CopperRules(const Pcb& pcb, const std::vector<Copper>& added)
-    : pcb_(pcb), added_(added), edges_(outline_edges(pcb)), edge_index_(index_of(edges_)) {
-  for (int i = 0; i < std::ssize(pcb.keepouts); ++i) {
-    items_.push_back({Kind::keepout, no_net, false, i, {pcb.keepouts[i].area}});
-  }
-  for (int i = 0; i < std::ssize(pcb.pads); ++i) {
-    items_.push_back({Kind::pad, pcb.pads[i].net, false, i, pcb.pads[i].shapes});
-  }
-  add_copper(pcb.loose_wiring, no_net, false);
-  for (int net = 0; net < std::ssize(pcb.nets); ++net) add_copper(pcb.nets[net].wiring, net, false);
-  for (int net = 0; net < std::ssize(added); ++net) add_copper(added[net], net, true);
-  index_items();
-}
+    : pcb_(pcb),
+      added_(added),
+      rules_(pcb),
+      items_(board_items(pcb, added)),
+      is_removed_(items_.size()),
+      boxes_(reaches_of(rules_, items_)),
+      tree_(boxes_) {}
 
-void CopperRules::add_copper(const Copper& copper, int net, bool is_new) {
-  for (int i = 0; i < std::ssize(copper.tracks); ++i) {
-    items_.push_back({Kind::track, net, is_new, i, shapes_of(pcb_, {{copper.tracks[i]}, {}})});
-  }
-  for (int i = 0; i < std::ssize(copper.vias); ++i) {
-    items_.push_back({Kind::via, net, is_new, i, shapes_of(pcb_, {{}, {copper.vias[i]}})});
-  }
-}
-
-void CopperRules::index_items() {
-  pieces_.resize(pcb_.layers.size());
-  std::vector<std::vector<Box>> boxes(pcb_.layers.size());
-  for (int item = 0; item < std::ssize(items_); ++item) {
-    const Nanometres clearance = pcb_.class_of(items_[item].net).clearance;
-    for (int i = 0; i < std::ssize(items_[item].shapes); ++i) {
-      const auto& [layer, shape] = items_[item].shapes[i];
-      pieces_.at(layer).push_back({item, i});
-      boxes[layer].push_back(bounds(shape).grown(clearance));
-    }
-  }
-  for (const std::vector<Box>& on_layer : boxes) piece_index_.emplace_back(on_layer);
-}
-
-std::optional<std::string> CopperRules::fault_of(int item) const {
+std::vector<Breach> CopperRules::breaches_of(int item) const {
   const Item& subject = items_[item];
-  if (subject.kind == Kind::keepout || subject.shapes.empty()) return std::nullopt;
-  std::optional<std::string> fault = class_fault(subject);
-  if (!fault) fault = clearance_fault(item);
-  if (!fault) fault = outline_fault(subject);
-  if (!fault) return std::nullopt;
-  return (subject.is_new ? describe(subject) : describe_with_net(subject)) + " " + *fault;
+  if (subject.kind != ItemKind::pad && !subject.is_wiring()) return {};
+  std::vector<Breach> breaches;
+  if (std::optional<std::string> fault = class_fault(subject)) breaches.push_back({std::move(*fault), 0.1});
+  for (const int other : tree_.overlapping(boxes_[item])) {
+    if (other >= item) break;
+    if (std::optional<Breach> breach = clearance_breach(subject, other))
+      breaches.push_back(std::move(*breach));
+  }
+  if (breaches.empty() && is_outside(subject)) breaches.push_back({"is outside the board"});
+  return breaches;
 }
 
 std::optional<std::string> CopperRules::class_fault(const Item& item) const {
+  if (!item.is_wiring()) return std::nullopt;
   const NetClass& rules = pcb_.class_of(item.net);
-  if (item.kind == Kind::via && item.is_new) {
-    const int type = copper_of(item).vias[item.index].type;
-    if (type != rules.via)
-      return fmt::format("is a '{}', which is not its net's via", printable(pcb_.via_types[type].name));
+  if (item.is_new && item.kind == ItemKind::via && item.via_type != rules.via &&
+      std::ranges::count(rules.other_vias, item.via_type) == 0)
+    return fmt::format("is a '{}', which is not its net's via",
+                       printable(pcb_.via_types[item.via_type].name));
+  if (item.is_new && item.kind == ItemKind::track) {
+    if (!pcb_.layers[std::countr_zero(item.layers)].carries_wires || (rules.layers & item.layers) == 0)
+      return "is on a layer that its net may not use";
+    if (rules_.narrows_only_at_pads() && leaves_a_narrow_pad(item)) return std::nullopt;
   }
-  if (item.kind != Kind::track) return std::nullopt;
-  const Track& track = copper_of(item).tracks[item.index];
-  if (falls_short(item, static_cast<double>(track.width), rules.width)) {
-    return fmt::format("is {} mm wide, where the rule is {} mm", millimetres(track.width),
-                       millimetres(rules.width));
-  }
-  const bool layer_allowed = pcb_.layers[track.layer].carries_wires && (rules.layers >> track.layer & 1) != 0;
-  if (item.is_new && !layer_allowed) return "is on a layer that its net may not use";
-  return std::nullopt;
+  if (item.is_new) return rules_.objection(item);
+  Item as_exported = item;
+  as_exported.shape.radius += static_cast<Nanometres>(export_error / 2);
+  return rules_.objection(as_exported) ? rules_.objection(item) : std::nullopt;
 }
 
-std::optional<std::string> CopperRules::outline_fault(const Item& item) const {
-  if (item.kind == Kind::pad && item.net == no_net) return std::nullopt;  // Such as a mounting tab.
-  const Nanometres rule = std::max(pcb_.edge_clearance, pcb_.class_of(item.net).clearance);
-  for (const LayerShape& piece : item.shapes) {
-    for (const int edge : edge_index_.overlapping(bounds(piece.shape).grown(rule))) {
-      const double gap = exact_gap(piece.shape, edges_[edge], rule);
-      if (falls_short(item, gap, rule)) return too_close(gap, rule, "the board's edge");
-    }
-  }
-  // It crosses no edge, so one point tells which side it is on.
-  const auto covers = [&](const auto& ring) {
-    return ring_covers(ring, item.shapes.front().shape.points.front());
+bool CopperRules::leaves_a_narrow_pad(const Item& track) const {
+  const Track& whole = added_[track.net].tracks[track.source];
+  if (whole.width >= pcb_.class_of(track.net).width || !pcb_.steering.may_narrow) return false;
+  return std::ranges::any_of(pcb_.nets[track.net].pads, [&](int pad) {
+    return std::ranges::any_of(pcb_.pads[pad].shapes, [&](const LayerShape& copper) {
+      const auto holds = [&](Point end) { return exact_gap({{end}}, copper.shape, 0) <= 0; };
+      const double pad_width = 2 * depth_in(copper.shape, middle_of(copper.shape));
+      return copper.layer == whole.layer && static_cast<double>(whole.width) + width_rounding >= pad_width &&
+             (holds(whole.points.front()) || holds(whole.points.back()));
+    });
+  });
+}
+
+// It crosses no edge, so one point tells which side it is on.
+bool CopperRules::is_outside(const Item& item) const {
+  if (item.is_hole || (item.kind == ItemKind::pad && item.net == no_net)) return false;
+  const auto covers = [&](const auto& ring) { return ring_covers(ring, item.shape.points.front()); };
+  return std::ranges::count_if(pcb_.outline, covers) % 2 == 0;
+}
+
+std::optional<Breach> CopperRules::clearance_breach(const Item& item, int other) const {
+  const Item& near = items_[other];
+  const bool is_mounting_tab =
+      item.kind == ItemKind::pad && item.net == no_net && near.kind == ItemKind::edge;
+  const bool is_own_hole =
+      item.kind == ItemKind::pad && near.kind == ItemKind::pad && item.source == near.source;
+  if (is_removed_[other] || is_mounting_tab || is_own_hole) return std::nullopt;
+  const std::optional<Limit> limit = rules_.clearance(item, near);
+  if (!limit) return std::nullopt;
+  const auto least = static_cast<double>(limit->value);
+  const double gap = exact_gap(item.shape, near.shape, limit->value);
+  const bool touches = gap <= 0 && item.is_copper() && near.is_copper();
+  if (!touches && gap >= least - (item.is_new ? distance_noise : export_error)) return std::nullopt;
+  if (gap <= 0) return Breach{"touches " + describe_with_net(pcb_, near), 1, touches ? other : -1};
+  return Breach{fmt::format("is {} mm from {}, where {} is {} mm", millimetres(gap),
+                            describe_with_net(pcb_, near), limit->name(), millimetres(least)),
+                1 - gap / least};
+}
+
+std::vector<std::pair<int, int>> CopperRules::netless_contacts() const {
+  const auto is_netless = [&](int index) {
+    return items_[index].net == no_net && items_[index].is_wiring() && items_[index].is_copper();
   };
-  if (std::count_if(pcb_.outline.begin(), pcb_.outline.end(), covers) % 2 == 0) return "is outside the board";
-  return std::nullopt;
-}
-
-std::optional<std::string> CopperRules::clearance_fault(int index) const {
-  const Item& item = items_[index];
-  for (const auto& [layer, shape] : item.shapes) {
-    for (const int near :
-         piece_index_[layer].overlapping(bounds(shape).grown(pcb_.class_of(item.net).clearance))) {
-      const Piece& piece = pieces_[layer][near];
-      if (piece.item >= index) break;
-      const Item& other = items_[piece.item];
-      const std::optional<Nanometres> rule = clearance_between(item, other);
-      if (!rule) continue;
-      const double gap = exact_gap(shape, other.shapes[piece.shape].shape, *rule);
-      const bool shorted = gap <= 0 && other.kind != Kind::keepout;
-      if (shorted || falls_short(item, gap, *rule)) return too_close(gap, *rule, describe_with_net(other));
+  std::vector<std::pair<int, int>> contacts;
+  for (int item = 0; item < std::ssize(items_); ++item) {
+    if (!is_netless(item)) continue;
+    for (const int other : tree_.overlapping(boxes_[item])) {
+      if (other < item && is_netless(other) && (items_[item].layers & items_[other].layers) != 0 &&
+          exact_gap(items_[item].shape, items_[other].shape, 0) <= 0)
+        contacts.emplace_back(item, other);
     }
   }
-  return std::nullopt;
-}
-
-// None where the two may touch.
-std::optional<Nanometres> CopperRules::clearance_between(const Item& item, const Item& other) const {
-  const Nanometres own = pcb_.class_of(item.net).clearance;
-  if (other.kind == Kind::keepout) {
-    const Keepout& keepout = pcb_.keepouts[other.index];
-    const bool barred =
-        item.kind == Kind::track ? keepout.bars_tracks : item.kind == Kind::via && keepout.bars_vias;
-    return barred ? std::optional(own) : std::nullopt;
-  }
-  if (other.removed || other.net == item.net) return std::nullopt;
-  const Nanometres larger = std::max(own, pcb_.class_of(other.net).clearance);
-  const bool two_pads = item.kind == Kind::pad && other.kind == Kind::pad;
-  return two_pads ? std::min(larger, pcb_.pad_clearance.value_or(larger)) : larger;
-}
-
-const Copper& CopperRules::copper_of(const Item& item) const {
-  if (item.is_new) return added_[item.net];
-  return item.net == no_net ? pcb_.loose_wiring : pcb_.nets[item.net].wiring;
-}
-
-std::string CopperRules::describe(const Item& item) const {
-  if (item.kind == Kind::pad) return "pad " + printable(pcb_.pads[item.index].name);
-  if (item.kind == Kind::via) return "the via at " + point_text(copper_of(item).vias[item.index].at);
-  const auto& [layer, shape] = item.shapes.front();
-  return fmt::format("the {} {} on {}", item.kind == Kind::track ? "track from" : "keep-out at",
-                     point_text(shape.points.front()), printable(pcb_.layers[layer].name));
-}
-
-std::string CopperRules::describe_with_net(const Item& item) const {
-  if (item.net == no_net) return describe(item);
-  return fmt::format("{} of net '{}'", describe(item), printable(pcb_.nets[item.net].name));
+  return contacts;
 }
 
 }  // namespace wb

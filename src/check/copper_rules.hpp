@@ -1,64 +1,51 @@
-// A board's design rules, applied to each pad, track and via on it.
+// A board's design rules, applied to each pad, track and via on it. The limits are the rulebook's, and the
+// distances are measured here.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "check/exact_geometry.hpp"
 #include "copper/box_tree.hpp"
-#include "copper/pcb.hpp"
+#include "copper/rulebook.hpp"
 
 namespace wb {
 
+struct Breach {
+  std::string what;      // The end of a sentence about the item.
+  double shortfall = 1;  // The share of the limit that is missing.
+  int touched = -1;      // The item whose copper it touches, if it does.
+};
+
 class CopperRules {
  public:
-  enum class Kind { pad, track, via, keepout };
-
-  struct Item {
-    Kind kind = Kind::pad;
-    int net = no_net;
-    bool is_new = false;
-    int index = 0;  // Among the board's pads or keep-outs, or among the tracks or vias of its copper.
-    std::vector<LayerShape> shapes;
-    bool removed = false;
-  };
-
-  // `added` is the new copper of each of the board's nets. Both must outlive this object.
+  // `added` is the new copper of each of the board's nets. The board must outlive this object.
   CopperRules(const Pcb& pcb, const std::vector<Copper>& added);
 
   // The board's own items come first.
   const std::vector<Item>& items() const { return items_; }
-  void remove(int item) { items_[item].removed = true; }
+  void remove(int item) { is_removed_[item] = true; }
 
-  // The first rule that the item breaks, as a sentence about it. Clearance is measured to earlier items only,
-  // so that each pair is met once.
-  std::optional<std::string> fault_of(int item) const;
+  // The rules that the item breaks. Clearance is measured to earlier items only, so that each pair is met
+  // once.
+  std::vector<Breach> breaches_of(int item) const;
+
+  // The pairs of items with no net that touch.
+  std::vector<std::pair<int, int>> netless_contacts() const;
 
  private:
-  struct Piece {
-    int item = 0;
-    int shape = 0;
-  };
-
-  void add_copper(const Copper& copper, int net, bool is_new);
-  void index_items();
-
   std::optional<std::string> class_fault(const Item& item) const;
-  std::optional<std::string> outline_fault(const Item& item) const;
-  std::optional<std::string> clearance_fault(int index) const;
-  std::optional<Nanometres> clearance_between(const Item& item, const Item& other) const;
-  const Copper& copper_of(const Item& item) const;
-  std::string describe(const Item& item) const;
-  std::string describe_with_net(const Item& item) const;
+  bool leaves_a_narrow_pad(const Item& track) const;
+  bool is_outside(const Item& item) const;
+  std::optional<Breach> clearance_breach(const Item& item, int other) const;
 
   const Pcb& pcb_;
   const std::vector<Copper>& added_;
+  Rulebook rules_;
   std::vector<Item> items_;
-  std::vector<std::vector<Piece>> pieces_;  // For each layer.
-  std::vector<BoxTree> piece_index_;        // Likewise. Each box is grown by its item's clearance.
-  std::vector<Shape> edges_;
-  BoxTree edge_index_;
+  std::vector<bool> is_removed_;
+  std::vector<Box> boxes_;  // Each grown by its item's reach.
+  BoxTree tree_;
 };
 
 }  // namespace wb

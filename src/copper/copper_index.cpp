@@ -51,8 +51,7 @@ std::optional<Conflict> CopperIndex::conflict(const Item& item, Nanometres margi
   for (const ItemId id : near(bounds(item.shape).grown(rules_.reach(item) + margin), item.layers)) {
     const Item& other = entries_[id].item;
     const std::optional<Limit> limit = rules_.clearance(item, other);
-    if (limit && is_nearer(item.shape, other.shape, limit->value + margin))
-      return Conflict{id, *limit};
+    if (limit && is_nearer(item.shape, other.shape, limit->value + margin)) return Conflict{id, *limit};
   }
   return std::nullopt;
 }
@@ -60,13 +59,15 @@ std::optional<Conflict> CopperIndex::conflict(const Item& item, Nanometres margi
 Nanometres CopperIndex::slack(const Item& item, Nanometres enough) const {
   constexpr Nanometres edge_weight = 3;
   auto least = static_cast<double>(enough);
-  for (const ItemId id : near(bounds(item.shape).grown(rules_.reach(item) + edge_weight * enough), item.layers)) {
+  for (const ItemId id :
+       near(bounds(item.shape).grown(rules_.reach(item) + edge_weight * enough), item.layers)) {
     const Item& other = entries_[id].item;
     const std::optional<Limit> limit = rules_.clearance(item, other);
     const bool is_cut = other.kind == ItemKind::edge || (other.is_hole && other.net == no_net);
     const Nanometres weight = is_cut ? edge_weight : 1;
     if (!limit || !is_nearer(item.shape, other.shape, limit->value + weight * enough)) continue;
-    least = std::min(least, (gap(item.shape, other.shape) - static_cast<double>(limit->value)) / static_cast<double>(weight));
+    least = std::min(least, (gap(item.shape, other.shape) - static_cast<double>(limit->value)) /
+                                static_cast<double>(weight));
   }
   return static_cast<Nanometres>(std::floor(least));
 }

@@ -1,5 +1,6 @@
 // A zone's fill is all that a disc of its minimum width can cover. So its core is one difference of polygons:
-// the outline, shrunk by the disc's radius, less everything in the way, grown by its clearance and that radius.
+// the outline, shrunk by the disc's radius, less everything in the way, grown by its clearance and that
+// radius.
 #include "copper/fill.hpp"
 
 #include <algorithm>
@@ -15,7 +16,8 @@ namespace {
 constexpr Nanometres fill_margin = 12'000;
 
 bool lies_within(const Zone& inner, const Zone& outer) {
-  return std::ranges::all_of(inner.outline, [&](Point corner) { return polygon_contains(outer.outline, corner); });
+  return std::ranges::all_of(inner.outline,
+                             [&](Point corner) { return polygon_contains(outer.outline, corner); });
 }
 
 // Where the file gives no priorities, a zone inside another must be the first, or it would have no fill.
@@ -66,7 +68,8 @@ class ZoneFiller {
     for (Rings& part : connected_parts(difference(area, taken_))) {
       const Box box = bounds({part.front()});
       const bool is_tiny = std::max(box.high.x - box.low.x, box.high.y - box.low.y) < 2 * inset_;
-      if (!is_tiny && outline_contains(pcb_, part.front().front())) pieces.emplace_back(pcb_, item_.source, std::move(part));
+      if (!is_tiny && outline_contains(pcb_, part.front().front()))
+        pieces.emplace_back(pcb_, item_.source, std::move(part));
     }
     add_spokes(area, pieces);
     return pieces;
@@ -80,7 +83,8 @@ class ZoneFiller {
       if (other.layer != zone_.layer || index == item_.source || other.outline.size() < 3) continue;
       const Item item{ItemKind::zone, other.net, index, item_.layers, {other.outline, 0, true}};
       const Nanometres reach = index_.rules().reach(item) + index_.rules().reach(item_);
-      if (!bounds(item.shape).grown(reach).overlaps(bounds(item_.shape)) || surely_precedes(zone_, other)) continue;
+      if (!bounds(item.shape).grown(reach).overlaps(bounds(item_.shape)) || surely_precedes(zone_, other))
+        continue;
       if (other.net != zone_.net) {
         add_grown(item.shape, index_.rules().clearance(item_, item).value_or(Limit{}).value + inset_, taken_);
       } else if (surely_precedes(other, zone_) && !fills_as_much(other)) {
@@ -92,8 +96,8 @@ class ZoneFiller {
   }
 
   bool fills_as_much(const Zone& other) const {
-    return other.clearance <= zone_.clearance && other.min_width <= zone_.min_width && other.join == zone_.join &&
-           other.thermal_gap <= zone_.thermal_gap && !other.is_hatched;
+    return other.clearance <= zone_.clearance && other.min_width <= zone_.min_width &&
+           other.join == zone_.join && other.thermal_gap <= zone_.thermal_gap && !other.is_hatched;
   }
 
   std::optional<Nanometres> space_for(const Item& item) const {
@@ -108,7 +112,8 @@ class ZoneFiller {
     if (!limit) return item.is_hole && item.kind == ItemKind::pad ? bare_hole_space(item) : std::nullopt;
     // Some versions of KiCad keep a zone's own clearance from holes and edges too.
     const bool is_cut = (item.is_hole && item.kind == ItemKind::pad) || item.kind == ItemKind::edge;
-    return is_cut ? std::max({limit->value, zone_.clearance, pcb_.class_of(zone_.net).clearance}) : limit->value;
+    return is_cut ? std::max({limit->value, zone_.clearance, pcb_.class_of(zone_.net).clearance})
+                  : limit->value;
   }
 
   std::optional<Nanometres> bare_hole_space(const Item& hole) const {
@@ -124,7 +129,8 @@ class ZoneFiller {
       if (!space) continue;
       if (id % 256 == 0 && stop_.requested()) return;
       const bool has_relief = item.kind == ItemKind::pad && item.net == zone_.net && !item.is_hole;
-      if (has_relief && join_of(zone_, pcb_.pads[item.source]) == PadJoin::thermal) relieved_.push_back(item.source);
+      if (has_relief && join_of(zone_, pcb_.pads[item.source]) == PadJoin::thermal)
+        relieved_.push_back(item.source);
       // A via's hole lies within its copper.
       if (item.is_hole && item.kind == ItemKind::via && is_inside_ring(item, *space)) continue;
       add_grown(item.shape, *space + inset_, taken_);
@@ -160,8 +166,8 @@ class ZoneFiller {
       if (stop_.requested()) return;
       for (const SpokePlace& place : spoke_places(pcb_, zone_, pad, inset_ + 2 * curve_error)) {
         const Spoke& spoke = place.spoke;
-        const auto reached =
-            std::ranges::find_if(pieces, [&](const FillPiece& piece) { return piece.covers(place.tip, spoke.to); });
+        const auto reached = std::ranges::find_if(
+            pieces, [&](const FillPiece& piece) { return piece.covers(place.tip, spoke.to); });
         const auto holds = [&](const FillPiece& part) { return part.covers(spoke.from, spoke.to); };
         if (reached != pieces.end() && std::ranges::any_of(allowed, holds) && is_clear(spoke))
           reached->spokes.push_back(spoke);
@@ -191,7 +197,8 @@ Fill fill_zone(const CopperIndex& index, int zone, const Stop& stop) {
 Fill fill_net(const CopperIndex& index, int net, const Stop& stop) {
   Fill pieces;
   for (int zone = 0; zone < std::ssize(index.pcb().zones); ++zone) {
-    if (index.pcb().zones[zone].net == net) std::ranges::move(fill_zone(index, zone, stop), std::back_inserter(pieces));
+    if (index.pcb().zones[zone].net == net)
+      std::ranges::move(fill_zone(index, zone, stop), std::back_inserter(pieces));
   }
   return pieces;
 }

@@ -26,6 +26,7 @@ class FillPiece {
   bool joins(const Shape& shape) const;
   // Whether the whole of a line lies well inside it.
   bool covers(Point from, Point to) const;
+  bool surrounds(const Shape& shape) const;
   // Only pieces of different zones can join.
   bool joins(const FillPiece& other) const;
 

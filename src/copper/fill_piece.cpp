@@ -39,11 +39,14 @@ bool FillPiece::has_edge_within(const Shape& shape, Nanometres reach) const {
 }
 
 bool FillPiece::joins(const Shape& shape) const {
-  return box.overlaps(bounds(shape)) && (has_edge_within(shape, radius / 2) || core_contains(shape.points.front()));
+  return box.overlaps(bounds(shape)) &&
+         (has_edge_within(shape, radius / 2) || core_contains(shape.points.front()));
 }
 
-bool FillPiece::covers(Point from, Point to) const {
-  return box.overlaps({from, from}) && !has_edge_within({{from, to}}, 0) && core_contains(from);
+bool FillPiece::covers(Point from, Point to) const { return surrounds({{from, to}}); }
+
+bool FillPiece::surrounds(const Shape& shape) const {
+  return box.encloses(bounds(shape)) && !has_edge_within(shape, 0) && core_contains(shape.points.front());
 }
 
 bool FillPiece::joins(const FillPiece& other) const {

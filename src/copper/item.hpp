@@ -28,6 +28,14 @@ struct Item {
   bool is_copper() const { return !is_hole && kind <= ItemKind::zone; }
 };
 
+// A new track or via that breaks a rule.
+struct Rejection {
+  int net = no_net;
+  ItemKind kind = ItemKind::track;
+  int source = 0;
+  std::string why;  // A sentence about it.
+};
+
 // All that the board has but for its zones, then the new copper of each net.
 std::vector<Item> board_items(const Pcb& pcb, const std::vector<Copper>& added = {});
 

@@ -29,9 +29,11 @@ void Joins::add_wiring(const Pcb& pcb, int net, const Copper& copper, bool is_ne
   for (int track = 0; track < std::ssize(copper.tracks); ++track)
     parts_.push_back({ItemKind::track, track, is_new, must_join});
   const std::size_t first_via = parts_.size();
-  for (int via = 0; via < std::ssize(copper.vias); ++via) parts_.push_back({ItemKind::via, via, is_new, must_join});
+  for (int via = 0; via < std::ssize(copper.vias); ++via)
+    parts_.push_back({ItemKind::via, via, is_new, must_join});
   for (Item& item : wiring_items(pcb, net, copper, is_new))
-    parts_[(item.kind == ItemKind::track ? first_track : first_via) + item.source].copper.push_back(std::move(item));
+    parts_[(item.kind == ItemKind::track ? first_track : first_via) + item.source].copper.push_back(
+        std::move(item));
 }
 
 void Joins::link_copper() {
@@ -69,7 +71,8 @@ void Joins::link_fill(const Pcb& pcb, int net, std::span<const FillPiece> fill) 
     for (const int near : tree_.overlapping(piece.box)) {
       const auto [other, item] = shapes_[near];
       if (other == last || (item->layers & layer) == 0 || !piece.joins(item->shape)) continue;
-      if (item->kind == ItemKind::pad && join_of(pcb.zones[piece.zone], pcb.pads[item->source]) != PadJoin::solid)
+      if (item->kind == ItemKind::pad &&
+          join_of(pcb.zones[piece.zone], pcb.pads[item->source]) != PadJoin::solid)
         continue;
       links_.push_back({part, last = other, layer});
     }
@@ -95,7 +98,8 @@ DisjointSets Joins::groups(const std::vector<bool>& absent) const {
 int Joins::open_count(const std::vector<bool>& absent) const {
   DisjointSets sets = groups(absent);
   int count = 0;
-  for (int part = 0; part < first_new_; ++part) count += parts_[part].must_join && sets.find(part) == part ? 1 : 0;
+  for (int part = 0; part < first_new_; ++part)
+    count += parts_[part].must_join && sets.find(part) == part ? 1 : 0;
   return std::max(0, count - 1);
 }
 

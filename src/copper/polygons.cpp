@@ -88,9 +88,11 @@ Rings difference(const Rings& area, const Rings& taken) {
 
 // Clipper's own tree of polygons takes time that grows with the square of the holes.
 std::vector<Rings> connected_parts(Rings area) {
-  const auto holes = std::ranges::stable_partition(area, [](const auto& ring) { return signed_area(ring) > 0; });
-  std::stable_sort(area.begin(), holes.begin(),
-                   [](const auto& first, const auto& second) { return signed_area(first) < signed_area(second); });
+  const auto holes =
+      std::ranges::stable_partition(area, [](const auto& ring) { return signed_area(ring) > 0; });
+  std::stable_sort(area.begin(), holes.begin(), [](const auto& first, const auto& second) {
+    return signed_area(first) < signed_area(second);
+  });
   std::vector<Rings> parts;
   std::vector<Box> boxes;
   for (auto outline = area.begin(); outline != holes.begin(); ++outline) {
@@ -114,7 +116,8 @@ std::vector<Rings> connected_parts(Rings area) {
 
 double signed_area(const std::vector<Point>& ring) {
   double twice = 0;
-  for (std::size_t corner = 2; corner < ring.size(); ++corner) twice += side(ring[0], ring[corner - 1], ring[corner]);
+  for (std::size_t corner = 2; corner < ring.size(); ++corner)
+    twice += side(ring[0], ring[corner - 1], ring[corner]);
   return twice / 2;
 }
 

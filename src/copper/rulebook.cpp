@@ -95,13 +95,14 @@ std::optional<Limit> Rulebook::clearance_on(const Item& item, const Item& other,
   if (has_physical_rules_ && !other.is_hole && !is_one_thing)
     physical = ruled(Constrained::physical_clearance, item, &other, layer, physical);
   // Where a file gives no drills, two vias of a net stay apart so that their holes surely do.
-  if (same_net && item.kind == ItemKind::via && other.kind == ItemKind::via && !is_one_thing && !other.is_hole &&
-      pcb_.via_types[item.via_type].drill == 0 && item.layers == other.layers)
+  if (same_net && item.kind == ItemKind::via && other.kind == ItemKind::via && !is_one_thing &&
+      !other.is_hole && pcb_.via_types[item.via_type].drill == 0 && item.layers == other.layers)
     return Limit{1, "gap between vias"};
   if (same_net || are_tied(item, other) || are_tied(other, item))
     return physical.value > 0 ? std::optional(physical) : std::nullopt;
   if (other.is_hole) return from_hole(item, other, layer);
-  const Limit asked{std::max(asked_clearance(item, other), asked_clearance(other, item)), "clearance asked for"};
+  const Limit asked{std::max(asked_clearance(item, other), asked_clearance(other, item)),
+                    "clearance asked for"};
   return stricter(stricter(between_nets(item, other, layer), between_masks(item, other, layer)),
                   stricter(physical, asked));
 }
@@ -181,7 +182,8 @@ bool Rulebook::are_tied(const Item& item, const Item& other) const {
 
 // The CAD tool does not know of it, so it binds only new wiring.
 Nanometres Rulebook::asked_clearance(const Item& item, const Item& other) const {
-  const bool binds = (item.is_new || other.is_new) && item.kind != ItemKind::zone && other.kind != ItemKind::zone;
+  const bool binds =
+      (item.is_new || other.is_new) && item.kind != ItemKind::zone && other.kind != ItemKind::zone;
   return binds ? pcb_.class_of(item.net).asked_clearance : 0;
 }
 
@@ -199,7 +201,8 @@ std::optional<Nanometres> Rulebook::mask_margin(const Item& item, int layer) con
 Nanometres Rulebook::reach(const Item& item) const {
   const BoardLimits& limits = pcb_.limits;
   Nanometres reach = std::max({ruled_reach_, limits.clearance, own_clearance(item).value_or(0)});
-  if (item.is_copper()) reach = std::max({reach, pcb_.class_of(item.net).clearance, pcb_.class_of(item.net).asked_clearance});
+  if (item.is_copper())
+    reach = std::max({reach, pcb_.class_of(item.net).clearance, pcb_.class_of(item.net).asked_clearance});
   if (item.is_hole) reach = std::max({reach, limits.hole_clearance, limits.hole_to_hole});
   if (item.kind == ItemKind::edge || (item.is_hole && item.shape.points.size() > 1))
     reach = std::max(reach, pcb_.edge_clearance);

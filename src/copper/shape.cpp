@@ -85,7 +85,8 @@ bool crosses_ray(Point from, Point to, Point point) {
 Point nearest_on_segment(Point point, Point from, Point to) {
   const auto dx = static_cast<double>(to.x - from.x);
   const auto dy = static_cast<double>(to.y - from.y);
-  const double ahead = static_cast<double>(point.x - from.x) * dx + static_cast<double>(point.y - from.y) * dy;
+  const double ahead =
+      static_cast<double>(point.x - from.x) * dx + static_cast<double>(point.y - from.y) * dy;
   const double along = from == to ? 0 : std::clamp(ahead / (dx * dx + dy * dy), 0.0, 1.0);
   return {from.x + std::llround(along * dx), from.y + std::llround(along * dy)};
 }
@@ -131,7 +132,8 @@ bool is_nearer(const Shape& first, const Shape& second, Nanometres limit) {
   const auto is_near_second = [&](Point a, Point b) {
     const Box around = box_around(a, b).grown(std::max<Nanometres>(reach, 0));
     return any_edge(second, [&](Point c, Point d) {
-      return around.overlaps(box_around(c, d)) && squared_distance_between_segments(a, b, c, d) < squared_reach;
+      return around.overlaps(box_around(c, d)) &&
+             squared_distance_between_segments(a, b, c, d) < squared_reach;
     });
   };
   return any_edge(first, is_near_second) || core_contains(second, first.points.front()) ||
@@ -157,7 +159,8 @@ std::pair<Point, Point> nearest_points(const Shape& first, const Shape& second) 
 
 double length_of(const Track& track) {
   double length = 0;
-  for (std::size_t end = 1; end < track.points.size(); ++end) length += distance(track.points[end - 1], track.points[end]);
+  for (std::size_t end = 1; end < track.points.size(); ++end)
+    length += distance(track.points[end - 1], track.points[end]);
   return length;
 }
 

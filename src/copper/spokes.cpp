@@ -30,7 +30,8 @@ std::vector<SpokePlace> spoke_places(const Pcb& pcb, const Zone& zone, int pad, 
   const PadRelief& relief = data.relief;
   const auto copper = std::ranges::find(data.shapes, zone.layer, &LayerShape::layer);
   const Nanometres width = std::min(relief.spoke_width.value_or(zone.spoke_width), relief.widest_spoke);
-  if (copper == data.shapes.end() || !relief.turn || width < zone.min_width || gap(relief.hub, copper->shape) > 0)
+  if (copper == data.shapes.end() || !relief.turn || width < zone.min_width ||
+      gap(relief.hub, copper->shape) > 0)
     return {};
   const Nanometres by = relief.gap.value_or(zone.thermal_gap) + beyond;
   const bool is_round = copper->shape.points.size() == 1;

@@ -1,179 +1,205 @@
 #include "pcb/route_pcb.hpp"
 
-#include <fmt/core.h>
+#include <map>
 
-#include "model/text.hpp"
-#include "pcb/finish.hpp"
-#include "pcb/pcb_fabric.hpp"
-#include "route/netlist_router.hpp"
+#include "pcb/diagnosis.hpp"
+#include "pcb/finish/finish.hpp"
+#include "pcb/kept.hpp"
+#include "pcb/lattice/lattice_pass.hpp"
+#include "pcb/pitches.hpp"
+#include "pcb/pours/pours.hpp"
+#include "pcb/tidy.hpp"
+#include "pcb/whole_board.hpp"
 #include "route/obstruction.hpp"
 
 namespace wb {
 namespace {
 
-// The outcome on one lattice.
-struct Attempt {
-  Routing routing;
-  std::int64_t open = 0;
+constexpr int most_retries = 4;
+
+class PcbRouter {
+ public:
+  PcbRouter(const Pcb& pcb, const RouteOptions& options, const Audit& audit)
+      : pcb_(pcb),
+        options_(options),
+        audit_(audit),
+        nets_(nets_to_route(pcb)),
+        rules_(pcb),
+        wiring_(rules_) {}
+
+  Routing route(const Routing* earlier) {
+    if (earlier != nullptr) lay_earlier_wires(wiring_, *earlier);
+    finished_ = wiring_.all();
+    resurvey();
+    if (earlier != nullptr) drop_what_is_stale();
+    const std::vector<Copper> given = finished_ = wiring_.all();
+    if (survey_->open > 0) connect();
+    finish_and_retry();
+    if (!std::ranges::equal(given, wiring_.all(), is_same)) feed_pads();
+    if (pcb_.steering.stitch) stitch_pours();
+    for (const int net : nets_) make_ready_to_write(wiring_, net);
+    while (drop_rejected()) continue;
+    return results();
+  }
+
+ private:
+  void resurvey() { survey_.emplace(wiring_, Stop{}); }
+
+  void drop_what_is_stale() {
+    drop_rejected();
+    rejected_.clear();
+    drop_loose_wires(wiring_, *survey_);
+    resurvey();
+  }
+
+  void connect() {
+    const WholeBoardOutcome outcome =
+        route_whole_board(wiring_, *survey_, std::vector<Copper>(pcb_.nets.size()), options_);
+    repairs_ = outcome.repairs;
+    stopped_ = outcome.stopped;
+  }
+
+  // Finishing may cut a pour, and the audit may throw out a wire. Either connection is then made again.
+  void finish_and_retry() {
+    for (int retries = 0;; ++retries) {
+      const std::int64_t open = survey_->open;
+      std::vector<int> changed = nets_;
+      std::erase_if(changed, [&](int net) { return is_same(wiring_.of(net), finished_[net]); });
+      if (changed.empty()) return;
+      options_.report({"finishing"});
+      finish_nets(wiring_, changed, *survey_, options_.stop);
+      settle_pours(changed);
+      for (const int net : changed) make_ready_to_write(wiring_, net);
+      drop_rejected();
+      finished_ = wiring_.all();
+      if (survey_->open <= open || retries == most_retries || options_.stop.requested()) return;
+      repair(wiring_, *survey_, repairs_, options_);
+    }
+  }
+
+  // What one net gives up lets the next one's fill grow.
+  void settle_pours(const std::vector<int>& nets) {
+    resurvey();
+    bool is_stale = false;
+    for (const int net : nets) {
+      if (survey_->fill_of(net).empty()) continue;
+      if (std::exchange(is_stale, true)) {
+        settle_into_fill(wiring_, net, fill_net(wiring_.index(), net));
+      } else {
+        settle_into_fill(wiring_, net, survey_->fill_of(net));
+      }
+    }
+    const auto is_poured = [&](int net) { return !survey_->fill_of(net).empty(); };
+    if (is_stale && (survey_->open > 0 || std::ranges::count_if(nets_, is_poured) > 1)) resurvey();
+  }
+
+  // Returns whether there was any.
+  bool drop_rejected() {
+    const std::vector<Rejection> rejections = audit_(wiring_.all());
+    std::map<int, Copper> left;
+    for (auto rejection = rejections.rbegin(); rejection != rejections.rend(); ++rejection) {
+      Copper& copper = left.try_emplace(rejection->net, wiring_.of(rejection->net)).first->second;
+      if (rejection->kind == ItemKind::via) {
+        copper.vias.erase(copper.vias.begin() + rejection->source);
+      } else {
+        copper.tracks.erase(copper.tracks.begin() + rejection->source);
+      }
+      rejected_[rejection->net] = rejection->why;
+    }
+    for (const auto& [net, copper] : left)
+      wiring_.set(net, pruned(pcb_, net, copper, survey_->fill_of(net), survey_->fill_of(net)));
+    if (!left.empty()) resurvey();
+    return !left.empty();
+  }
+
+  // Copper that is only nice to have must not cut another net's pour.
+  template <typename Step>
+  void add_to_pours(Step step) {
+    const auto is_poured = [&](int net) { return !survey_->fill_of(net).empty(); };
+    const bool may_cut = std::ranges::count_if(nets_, is_poured) > 1;
+    for (const int net : nets_) {
+      if (!is_poured(net) || options_.stop.requested()) continue;
+      const Copper before = wiring_.of(net);
+      step(net, survey_->fill_of(net));
+      if (!may_cut || is_same(before, wiring_.of(net))) continue;
+      Survey after(wiring_, {});
+      if (after.open <= survey_->open) {
+        survey_ = std::move(after);
+      } else {
+        wiring_.set(net, before);
+      }
+    }
+  }
+
+  void feed_pads() {
+    add_to_pours([&](int net, std::span<const FillPiece> fill) { feed_starved_pads(wiring_, net, fill); });
+  }
+
+  void stitch_pours() {
+    add_to_pours([&](int net, std::span<const FillPiece> fill) {
+      stitch(wiring_, net, fill, *pcb_.steering.stitch, options_.stop);
+    });
+  }
+
+  Routing results() {
+    std::map<int, NetResult> open;
+    const std::vector<NetResult> explained = diagnose(wiring_, *survey_, repairs_, options_);
+    for (std::size_t job = 0; job < explained.size(); ++job)
+      open[survey_->open_nets[job].net] = explained[job];
+    Routing routing{.stopped = std::max(stopped_, options_.stop.reason())};
+    for (const int net : nets_) {
+      const auto found = open.find(net);
+      NetResult& result = routing.nets.emplace_back(found == open.end() ? NetResult{.status = Status::routed}
+                                                                        : found->second);
+      result.name = pcb_.nets[net].name;
+      result.copper = wiring_.of(net);
+      if (result.status != Status::unrouted) continue;
+      if (routing.stopped != Reason::none) {
+        result.reason = routing.stopped;
+        result.diagnosis = {stopped_message(routing.stopped)};
+      } else if (rejected_.contains(net)) {
+        result.reason = Reason::design_rule;
+        result.diagnosis.message = "a wire was left out because " + rejected_[net];
+      }
+    }
+    return routing;
+  }
+
+  const Pcb& pcb_;
+  const RouteOptions& options_;
+  const Audit& audit_;
+  std::vector<int> nets_;
+  Rulebook rules_;
+  Wiring wiring_;
+  std::optional<Survey> survey_;
+  std::vector<Copper> finished_;         // The wiring as the last finishing left it.
+  std::map<int, std::string> rejected_;  // By net, why the audit last threw out a wire.
+  RepairParams repairs_{board_bounds(pcb_), pitches_for(pcb_, populated_area(pcb_)).front()};
+  Reason stopped_ = Reason::none;
 };
-
-// Tolls are for each node, so on any lattice they weigh the same against a length of track.
-NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist) {
-  const auto nodes = static_cast<double>(netlist.node_count());
-  const auto steps_in = [&](double millimetres) {
-    return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2;
-  };
-  constexpr Cost crossing = 6 * step_cost;
-  NetlistParams params;
-  params.negotiation = {.first_toll = step_cost / 2,
-                        .last_toll = 20 * step_cost,
-                        .against_grain = 6,
-                        .margin = steps_in(4),
-                        .overestimate = 4,
-                        .patience = 60};
-  params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
-  params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};
-  params.connecting_work = static_cast<std::uint64_t>(10'000 * std::min(nodes, 5000.0) + 1500 * nodes);
-  params.recovery_work = static_cast<std::uint64_t>(1000 * std::min(nodes, 15'000.0) + 200 * nodes);
-  params.patience_for_connections = 2;
-  params.patience_for_cost = 1;
-  return params;
-}
-
-std::string place_text(Point point) {
-  return fmt::format("({:.1f}, {:.1f}) mm", static_cast<double>(point.x) / 1e6,
-                     static_cast<double>(point.y) / 1e6);
-}
-
-// For a net that cannot be joined on this lattice even with the board to itself.
-void explain_no_way(const Pcb& pcb, const OpenNet& open, const Job& job, const std::vector<int>& piece_of,
-                    NetResult& result) {
-  const auto pad_name = [](const Island& island) {
-    return island.pads.empty() ? "its plane" : "pad " + printable(island.pads.front()->name);
-  };
-  const auto off =
-      std::ranges::find_if(open.islands, [&](const Island& island) { return is_off_the_board(pcb, island); });
-  if (off != open.islands.end()) {
-    result.status = Status::unreachable;
-    result.reason = Reason::pin_blocked;
-    result.diagnosis.message =
-        pad_name(*off) + " has no copper on the board; place its part inside the outline";
-    return;
-  }
-  const auto apart = std::ranges::find_if(piece_of, [](int piece) { return piece != 0; }) - piece_of.begin();
-  const auto shut_in =
-      std::ranges::find_if(job.terminals, [](const Terminal& nodes) { return nodes.empty(); }) -
-      job.terminals.begin();
-  const std::string where =
-      shut_in < std::ssize(job.terminals)
-          ? "out of " + pad_name(open.islands[shut_in])
-          : fmt::format("from {} to {}", pad_name(open.islands[0]), pad_name(open.islands[apart]));
-  const NetClass& rules = pcb.class_of(open.net);
-  result.reason = Reason::design_rule;
-  result.diagnosis.message = fmt::format(
-      "no way was found {} for a {:g} mm track with {:g} mm clearance, even with no other wires; make room, "
-      "or give the net a finer class, more layers or a smaller via",
-      where, static_cast<double>(rules.width) / 1e6, static_cast<double>(rules.clearance) / 1e6);
-}
-
-void explain_congestion(const Pcb& pcb, const PcbFabric& fabric, const Obstruction& obstruction,
-                        NetResult& result) {
-  Diagnosis& diagnosis = result.diagnosis;
-  for (const int net : obstruction.nets) diagnosis.blocked_by.push_back(pcb.nets[net].name);
-  if (result.reason != Reason::none) return;
-  result.reason = Reason::congestion;
-  const std::string where =
-      obstruction.contested.empty()
-          ? ""
-          : place_text(fabric.lattice().point(fabric.position(obstruction.contested.front())));
-  diagnosis.message = congestion_message(std::ssize(obstruction.gaps), diagnosis.blocked_by, where);
-}
-
-// Routes each net with the board to itself, and notes those that fail even so.
-Netlist route_alone(const PcbSurvey& survey, const PcbFabric& fabric, TreeBuilder& builder,
-                    Attempt& attempt) {
-  Netlist netlist;
-  for (std::size_t place = 0; place < survey.nets.size(); ++place) {
-    const Job& job = fabric.jobs()[place];
-    NetResult& result = attempt.routing.nets.emplace_back(NetResult{.name = survey.pcb.nets[job.net].name});
-    Wire wire;
-    builder.connect(job, wire, {.margin = 30, .overestimate = 2});
-    attempt.open += wire.open;
-    if (const Reason stopped = builder.search().stopped(); stopped != Reason::none && wire.open > 0) {
-      result.reason = stopped;
-      result.diagnosis.message = stopped_message(stopped);
-    } else if (wire.open > 0) {
-      explain_no_way(survey.pcb, survey.nets[place], job, builder.piece_numbers(job, wire), result);
-    }
-    netlist.add_pieces(job, std::move(wire), builder);
-  }
-  return netlist;
-}
-
-void collect(const PcbSurvey& survey, const PcbFabric& fabric, Router& router, Attempt& attempt) {
-  const Layout& layout = router.layout();
-  constexpr std::uint64_t diagnosis_work = 10'000'000;
-  const std::vector<Obstruction> obstructions =
-      find_obstructions(router, static_cast<int>(survey.pcb.nets.size()), diagnosis_work);
-  const Reason stopped = attempt.routing.stopped = router.stopped();
-  int job = 0;
-  for (std::size_t place = 0; place < survey.nets.size(); ++place) {
-    const int net = survey.nets[place].net;
-    NetResult& result = attempt.routing.nets[place];
-    for (; job < layout.job_count() && layout.job(job).net == net; ++job) {
-      for (const Branch& branch : layout.wire(job).branches) fabric.add_copper(net, branch, result.copper);
-    }
-    if (obstructions[net].gaps.empty()) {
-      if (result.reason == Reason::none) result.status = Status::routed;
-    } else if (stopped == Reason::none) {
-      explain_congestion(survey.pcb, fabric, obstructions[net], result);
-    } else if (result.status != Status::unreachable) {
-      result.reason = stopped;
-      result.diagnosis.message = stopped_message(stopped);
-    }
-  }
-}
-
-Attempt attempt_on(const PcbSurvey& survey, const Lattice& lattice, const RouteOptions& options) {
-  const PcbFabric fabric(survey, lattice, options.stop);
-  TreeBuilder builder(fabric, options.stop);
-  Attempt attempt;
-  Netlist netlist = route_alone(survey, fabric, builder, attempt);
-  const NetlistParams params = netlist_params(fabric, netlist);
-  Layout layout(fabric, std::move(netlist.jobs), std::move(netlist.alone));
-  Router router(layout, builder, options);
-  route_netlist(router, params);
-  attempt.open += layout.score().open;
-  collect(survey, fabric, router, attempt);
-  return attempt;
-}
 
 }  // namespace
 
-Routing route_pcb(const Pcb& pcb, const RouteOptions& options) {
-  const PcbSurvey survey(pcb);
-  if (survey.nets.empty()) return {};
-  std::optional<Attempt> best;
-  int stalled = 0;
-  for (const Lattice& lattice : lattices_for(pcb, survey.profiles.count())) {
-    Attempt attempt = attempt_on(survey, lattice, options);
-    const Reason stopped = attempt.routing.stopped;
-    stalled = !best || attempt.open < best->open ? 0 : stalled + 1;
-    if (stalled == 0) best = std::move(attempt);
-    best->routing.stopped = stopped;
-    if (best->open == 0 || stalled == options.tries(2) || stopped != Reason::none) break;
-  }
-  finish_wires(survey.rules, best->routing, options.stop);
-  return std::move(best->routing);
+Routing route_pcb(const Pcb& pcb, const RouteOptions& options, const Audit& audit, const Routing* earlier) {
+  if (nets_to_route(pcb).empty()) return {};
+  return PcbRouter(pcb, options, audit).route(earlier);
 }
 
-std::uint64_t routing_memory(const Pcb& pcb) {
+std::uint64_t least_routing_memory(const Pcb& pcb) {
+  const Box area = populated_area(pcb);
+  const double nodes = node_count(pcb, area, pitches_for(pcb, area).front());
+  return static_cast<std::uint64_t>(nodes) * (WeightedSearch::bytes_per_state + PcbFabric::bytes_per_slot);
+}
+
+std::uint64_t routing_memory(const Pcb& pcb, int threads) {
   constexpr std::uint64_t bytes_per_pad =
       100'000;  // Its stubs and their claims, and its share of the wires'.
-  const std::uint64_t profiles = Profiles(pcb).count();
-  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) +
-                                 profiles * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
-  return lattices_for(pcb, profiles).back().node_count() * per_node + pcb.pads.size() * bytes_per_pad;
+  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) + sizeof(Ground) +
+                                 likely_profiles(pcb) * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
+  const Box area = populated_area(pcb);
+  const auto nodes = static_cast<std::size_t>(node_count(pcb, area, pitches_for(pcb, area).back()));
+  return nodes * per_node + pcb.pads.size() * bytes_per_pad +
+         Router::helpers_memory({{}, nodes, nodes, nodes * likely_profiles(pcb)}, threads);
 }
 
 }  // namespace wb

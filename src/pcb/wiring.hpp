@@ -7,6 +7,8 @@
 
 namespace wb {
 
+bool is_same(const Copper& first, const Copper& second);
+
 class Wiring {
  public:
   explicit Wiring(const Rulebook& rules);
@@ -18,6 +20,7 @@ class Wiring {
   const std::vector<Copper>& all() const { return copper_; }
 
   void set(int net, Copper copper);
+  void set_all(const std::vector<Copper>& copper);
 
   // Changes from here on are undone by `roll_back`, unless `commit` comes first.
   void begin_trial();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "check/exact_geometry.hpp"
+#include "check/input_check.hpp"
 #include "formats/specctra/ses.hpp"
 #include "model/random.hpp"
 #include "support/catch.hpp"
@@ -28,10 +29,10 @@ Copper underpass() {
           {{at(4, 3)}, {at(16, 3)}}};
 }
 
-Routing certified(const Pcb& pcb, const Copper& a, const Copper& b = straight(7)) {
+Routing assessed(const Pcb& pcb, const Copper& a, const Copper& b = straight(7)) {
   Routing routing{{{.name = "A", .status = Status::routed, .copper = a},
                    {.name = "B", .status = Status::routed, .copper = b}}};
-  certify_routing(pcb, routing);
+  assess_routing(pcb, routing);
   return routing;
 }
 
@@ -40,7 +41,14 @@ bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-std::string refusal(const Pcb& pcb, const Copper& a) { return certified(pcb, a).nets[0].diagnosis.message; }
+std::vector<Rejection> rejections(const Pcb& pcb, const Copper& a) {
+  return audit_copper(pcb, {a, straight(7)});
+}
+
+std::string refusal(const Pcb& pcb, const Copper& a) {
+  const std::vector<Rejection> found = rejections(pcb, a);
+  return found.empty() ? assessed(pcb, a).nets[0].diagnosis.message : found.front().why;
+}
 
 std::string faults_of(const Pcb& pcb, const Routing& stored, const Routing& written) {
   std::string text;
@@ -52,39 +60,42 @@ std::string faults_of(const Pcb& pcb, const Routing& stored, const Routing& writ
 
 }  // namespace
 
-TEST_CASE("legal copper is certified with its figures") {
+TEST_CASE("legal copper is assessed with its figures") {
   const Pcb pcb = SmallDsn{}.pcb();
-  const Routing routing = certified(pcb, underpass());
+  const Routing routing = assessed(pcb, underpass());
   CHECK(routing.nets[0].status == Status::routed);
   CHECK(routing.nets[0].figures == Figures{16'000, 2, 0, 16'000 + 2 * 4000, 1, 1});
-  CHECK(certified(pcb, detour(1)).nets[0].figures.bends == 2);
+  CHECK(assessed(pcb, detour(1)).nets[0].figures.bends == 2);
   CHECK(faults_of(pcb, routing, routing).empty());
-  CHECK(input_violations(pcb).empty());
+  CHECK(check_input(pcb).violations.empty());
 }
 
 TEST_CASE("clearance is exact to the resolution and the later net gives way") {
   const Pcb pcb = SmallDsn{}.pcb();
-  CHECK(certified(pcb, detour(6.60004)).nets[1].status == Status::routed);
-  const Routing routing = certified(pcb, detour(6.6001));
-  CHECK(routing.nets[0].status == Status::routed);
-  const NetResult& loser = routing.nets[1];
-  CHECK(loser.status == Status::unrouted);
-  CHECK(loser.reason == Reason::design_rule);
-  CHECK(loser.copper.tracks.empty());
-  CHECK(loser.figures == Figures{.connections = 1});
-  CHECK(loser.diagnosis.open.size() == 1);
-  CHECK(has(loser.diagnosis.message, "is 0.1999 mm from the track from (2.000, 3.000) on top of net 'A'"));
+  CHECK(rejections(pcb, detour(6.6)).empty());
+  const std::vector<Rejection> found = rejections(pcb, detour(6.6001));
+  REQUIRE(found.size() == 1);
+  CHECK(found[0].net == 1);
+  CHECK(has(found[0].why, "is 0.1999 mm from the track from (2.000, 3.000) on top of net 'A'"));
+}
+
+TEST_CASE("a net that the router calls routed and that is not joined is unrouted") {
+  const NetResult net = assessed(SmallDsn{}.pcb(), {}).nets[0];
+  CHECK(net.status == Status::unrouted);
+  CHECK(net.reason == Reason::design_rule);
+  CHECK(net.figures == Figures{.connections = 1});
+  CHECK(net.diagnosis.open.size() == 1);
 }
 
 TEST_CASE("the larger of two classes' clearances holds") {
   const Pcb pcb = SmallDsn{.network = "(class wide A (rule (clearance 1)))"}.pcb();
-  CHECK(certified(pcb, detour(5.8)).nets[1].status == Status::routed);
-  CHECK(certified(pcb, detour(5.9)).nets[1].status == Status::unrouted);
+  CHECK(rejections(pcb, detour(5.8)).empty());
+  CHECK(rejections(pcb, detour(5.9)).size() == 1);
 }
 
 TEST_CASE("each design rule refuses a wire") {
   Pcb pcb = SmallDsn{}.pcb();
-  CHECK(has(refusal(pcb, {{{0, 199'900, {at(2, 3), at(18, 3)}}}}), "0.1999 mm wide"));
+  CHECK(has(refusal(pcb, {{{0, 199'900, {at(2, 3), at(18, 3)}}}}), "measures 0.1999 mm"));
   CHECK(has(refusal(pcb, {{track({at(2, 3), at(2, 7), at(18, 3)})}}), "touches pad J1-2"));
   CHECK(has(refusal(pcb, detour(0.29)), "from the board's edge"));
   CHECK(has(refusal(pcb, {{track({at(30, 3), at(40, 3)})}}), "outside the board"));
@@ -105,28 +116,12 @@ TEST_CASE("each design rule refuses a wire") {
   CHECK(has(refusal(other_via.pcb(), underpass()), "not its net's via"));
 }
 
-TEST_CASE("what dangles from a refused wire goes too and other connections stay") {
-  const Pcb pcb = SmallDsn{.structure = "(keepout (rect bottom 14 2 15 4))",
-                           .placement = "(component one (place T 6 1))",
-                           .library = "(image one (pin smd 1 0 0))",
-                           .network = "(net A (pins T-1))"}
-                      .pcb();
-  const Copper copper{{track({at(2, 3), at(6, 3), at(12, 3)}), track({at(6, 3), at(6, 1)}),
-                       track({at(12, 3), at(16, 3)}, 1), track({at(16, 3), at(18, 3)})},
-                      {{at(12, 3)}, {at(16, 3)}}};
-  const NetResult net = certified(pcb, copper).nets[0];
-  CHECK(net.figures == Figures{6000, 0, 1, 6000, 2, 1});
-  REQUIRE(net.diagnosis.open.size() == 1);
-  CHECK(net.diagnosis.open[0].from == 2);
-  CHECK(net.diagnosis.open[0].to == 1);
-}
-
 TEST_CASE("pads are joined by touching copper and by planes") {
   CHECK(has(refusal(SmallDsn{}.pcb(), {{track({at(2, 3), at(17.39, 3)})}}), "J1-1 and J2-1 are not joined"));
   CHECK(has(refusal(SmallDsn{}.pcb(), {{track({at(2, 3), at(18, 3)}, 1)}}), "not joined"));
 
   const NetResult wired =
-      certified(SmallDsn{.wiring = "(wire (path top 0.2 2 3 18 3) (net A))"}.pcb(), {}).nets[0];
+      assessed(SmallDsn{.wiring = "(wire (path top 0.2 2 3 18 3) (net A))"}.pcb(), {}).nets[0];
   CHECK(wired.figures == Figures{.connections = 1, .connected = 1});
 
   Copper stubs = underpass();
@@ -138,11 +133,11 @@ TEST_CASE("pads are joined by touching copper and by planes") {
           .empty());
 }
 
-TEST_CASE("certifying keeps the router's own reason") {
+TEST_CASE("assessing keeps the router's own reason") {
   Routing routing{
       {{.name = "A", .status = Status::unreachable, .reason = Reason::walled_off, .diagnosis = {"why"}},
        {.name = "B", .reason = Reason::time_limit}}};
-  certify_routing(SmallDsn{}.pcb(), routing);
+  assess_routing(SmallDsn{}.pcb(), routing);
   CHECK(routing.nets[0].status == Status::unreachable);
   CHECK(routing.nets[0].diagnosis.message == "why");
   CHECK(routing.nets[1].reason == Reason::time_limit);
@@ -150,19 +145,33 @@ TEST_CASE("certifying keeps the router's own reason") {
 
 TEST_CASE("violations of the input are listed apart and bounded") {
   SmallDsn dsn{.wiring = "(wire (path top 0.2 2 7 2 3) (net B))"};
-  CHECK(input_violations(dsn.pcb()) ==
+  CHECK(check_input(dsn.pcb()).violations ==
         std::vector<std::string>{
             "the track from (2.000, 7.000) on top of net 'B' touches pad J1-1 of net 'A'"});
   for (int i = 0; i < 200; ++i) dsn.wiring += "(via v 18 3)";
-  CHECK(input_violations(dsn.pcb()).size() == 101);
+  CHECK(check_input(dsn.pcb()).violations.size() == 101);
+}
+
+TEST_CASE("the worst violation comes first and only wiring between two nets is a short") {
+  const std::string too_near =
+      "(wire (path top 0.2 4 6.3 8 6.3) (net A)) (wire (path top 0.2 4 6 8 6) (net B))";
+  CHECK(check_input(SmallDsn{.wiring = too_near}.pcb()).shorts.empty());
+  const InputFaults faults = check_input(SmallDsn{.wiring = too_near + "(via v 18 3 (net B))"}.pcb());
+  REQUIRE(faults.violations.size() == 2);
+  CHECK(has(faults.violations[0], "the via at (18.000, 3.000) of net 'B' touches pad J2-1"));
+  CHECK(faults.shorts.size() == 1);
+
+  const std::string no_net = "(wire (path top 0.2 2 3 4 5))";
+  CHECK(check_input(SmallDsn{.wiring = no_net}.pcb()).shorts.empty());
+  CHECK(check_input(SmallDsn{.wiring = no_net + "(wire (path top 0.2 4 5 2 7))"}.pcb()).shorts.size() == 1);
 }
 
 TEST_CASE("the check finds illegal copper and untrue claims in a stored result") {
   const Pcb pcb = SmallDsn{}.pcb();
-  const Routing good = certified(pcb, straight(3));
+  const Routing good = assessed(pcb, straight(3));
   Routing bad = good;
   bad.nets[0].figures.length += 1;
-  CHECK(faults_of(pcb, bad, good) == "A: length is 16.001, but the session file gives 16.000\n");
+  CHECK(faults_of(pcb, bad, good) == "A: length is 16.001, but the routed file gives 16.000\n");
   bad = good;
   bad.nets[0].status = Status::unrouted;
   CHECK(has(faults_of(pcb, bad, good), "all pads are joined"));

@@ -2,28 +2,16 @@
 
 #include <cmath>
 
-#include "check/copper_check.hpp"
 #include "model/random.hpp"
+#include "pcb/finish/looks.hpp"
 #include "support/catch.hpp"
 #include "support/pcbs.hpp"
+#include "support/routed_pcb.hpp"
 
 using namespace wb;
 using namespace wb::test;
 
 namespace {
-
-// The exact check must have nothing to take out.
-BoardResult certified(const Pcb& pcb, const RouteOptions& options = {.effort = 0.02}) {
-  BoardResult result{.routing = route_pcb(pcb, options)};
-  const Routing routed = result.routing;
-  certify_routing(pcb, result.routing);
-  for (std::size_t net = 0; net < routed.nets.size(); ++net) {
-    INFO(result.routing.nets[net].diagnosis.message);
-    CHECK(result.routing.nets[net].copper.tracks.size() == routed.nets[net].copper.tracks.size());
-    CHECK(result.routing.nets[net].copper.vias.size() == routed.nets[net].copper.vias.size());
-  }
-  return result;
-}
 
 const std::string wall_on_top = "(keepout (rect top 9 0 11 10))";
 
@@ -63,7 +51,7 @@ SmallDsn fine_pitch_board(Random& random) {
 }  // namespace
 
 TEST_CASE("a free way is one straight track between the middles of its pads") {
-  const BoardResult result = certified(SmallDsn{}.pcb());
+  const BoardResult result = routed(SmallDsn{}.pcb());
   REQUIRE(result.status() == Status::routed);
   CHECK(result.figures().length == 32'000);
   CHECK(result.figures().bends == 0);
@@ -71,11 +59,15 @@ TEST_CASE("a free way is one straight track between the middles of its pads") {
 }
 
 TEST_CASE("a track goes round a keep-out in obtuse turns of 45 degrees") {
-  const BoardResult result = certified(SmallDsn{.structure = "(keepout (rect signal 9 0 11 5))"}.pcb());
+  const BoardResult result = routed(SmallDsn{.structure = "(keepout (rect signal 9 0 11 5))"}.pcb());
   REQUIRE(result.status() == Status::routed);
   const std::vector<Point>& points = result.routing.nets[0].copper.tracks.at(0).points;
+  REQUIRE(points.size() >= 4);
   CHECK(points.size() <= 6);
   CHECK(result.routing.nets[0].figures.length < 18'200);
+  for (std::size_t index = 2; index < points.size(); ++index)
+    CHECK(std::abs(turn_cosine(points[index - 2], points[index - 1], points[index]) - std::sqrt(0.5)) <
+          0.001);
   for (std::size_t index = 1; index < points.size(); ++index) {
     const Nanometres across = points[index].x - points[index - 1].x;
     const Nanometres up = std::abs(points[index].y - points[index - 1].y);
@@ -88,54 +80,58 @@ TEST_CASE("a track ends on the centre of a pad whose copper is off centre") {
       .placement = "(component tab (place J3 6 5 front 0) (place J4 14 5 front 0))",
       .library = "(image tab (pin tab 1 0 0)) (padstack tab (shape (rect top -0.5 -0.5 1.5 0.9)))",
       .network = "(net C (pins J3-1 J4-1))"};
-  std::vector<Point> points = certified(dsn.pcb()).routing.nets.at(2).copper.tracks.at(0).points;
+  std::vector<Point> points = routed(dsn.pcb()).routing.nets.at(2).copper.tracks.at(0).points;
   std::ranges::sort(points);
   CHECK(points == std::vector<Point>{{6 * mm, 5 * mm}, {14 * mm, 5 * mm}});
 }
 
 TEST_CASE("a wall on one layer takes two vias a net") {
-  const BoardResult result = certified(SmallDsn{.structure = wall_on_top}.pcb());
+  const BoardResult result = routed(SmallDsn{.structure = wall_on_top}.pcb());
   CHECK(result.status() == Status::routed);
   CHECK(result.figures().vias == 4);
 }
 
 TEST_CASE("a wall on every layer is no proof and so leaves the net unrouted") {
-  const BoardResult result = certified(SmallDsn{.structure = "(keepout (rect signal 9 0 11 10))"}.pcb());
+  const BoardResult result = routed(SmallDsn{.structure = "(keepout (rect signal 9 0 11 10))"}.pcb());
   CHECK(result.routing.nets[0].status == Status::unrouted);
   CHECK(result.routing.nets[0].reason == Reason::design_rule);
 }
 
 TEST_CASE("a pad under a keep-out is the one that is named") {
-  const BoardResult result = certified(SmallDsn{.structure = "(keepout (circle signal 2 18 3))"}.pcb());
-  CHECK(result.routing.nets[0].diagnosis.message.starts_with("no way was found out of pad J2-1 "));
+  const BoardResult result = routed(SmallDsn{.structure = "(keepout (circle signal 2 18 3))"}.pcb());
+  const Diagnosis& diagnosis = result.routing.nets[0].diagnosis;
+  CHECK(diagnosis.message.starts_with(
+      "no way was found to pad J2-1, even with no other wires: the keep-out at "));
+  REQUIRE_FALSE(diagnosis.trouble_at.empty());
+  CHECK(distance(diagnosis.trouble_at.front(), {18 * mm, 3 * mm}) < 1.5 * mm);
 }
 
 TEST_CASE("a pad off the board is unreachable") {
   const SmallDsn dsn{.placement = "(component pair (place J3 10 5 front 0) (place J4 30 5 front 0))",
                      .network = "(net C (pins J3-1 J4-1))"};
-  const NetResult net = certified(dsn.pcb()).routing.nets.at(2);
+  const NetResult net = routed(dsn.pcb()).routing.nets.at(2);
   CHECK(net.status == Status::unreachable);
   CHECK(net.diagnosis.message.starts_with("pad J4-1 "));
 }
 
 TEST_CASE("a plane is reached by a via beside each pad") {
-  const BoardResult result = certified(SmallDsn{.structure = "(plane A (rect bottom 0 0 20 10))"}.pcb());
+  const BoardResult result = routed(SmallDsn{.structure = "(plane A (rect bottom 0 0 20 10))"}.pcb());
   CHECK(result.status() == Status::routed);
   CHECK(result.routing.nets[0].figures.vias == 2);
   CHECK(result.routing.nets[0].figures.length < 3000);
 }
 
 TEST_CASE("the board's own wiring is used") {
-  const BoardResult result = certified(SmallDsn{.wiring = "(wire (path top 0.2 2 3 15 3) (net A))"}.pcb());
+  const BoardResult result = routed(SmallDsn{.wiring = "(wire (path top 0.2 2 3 15 3) (net A))"}.pcb());
   CHECK(result.status() == Status::routed);
   CHECK(result.routing.nets[0].figures.length < 3500);
 }
 
 TEST_CASE("a gap with room for one track leaves the other net unrouted and names the first") {
   const BoardResult result =
-      certified(SmallDsn{.structure = "(keepout (rect bottom 0 0 20 10)) (keepout (rect top 9 0 11 4.6)) "
-                                      "(keepout (rect top 9 5.4 11 10))"}
-                    .pcb());
+      routed(SmallDsn{.structure = "(keepout (rect bottom 0 0 20 10)) (keepout (rect top 9 0 11 4.6)) "
+                                   "(keepout (rect top 9 5.4 11 10))"}
+                 .pcb());
   REQUIRE(result.figures().connected == 1);
   const NetResult& lost = result.routing.nets[result.routing.nets[0].status == Status::routed ? 1 : 0];
   CHECK(lost.reason == Reason::congestion);
@@ -146,13 +142,13 @@ TEST_CASE("fine-pitch parts at any angle are routed within the rules") {
   Random random(11);
   for (int round = 0; round < 3; ++round) {
     CAPTURE(round);
-    CHECK(certified(fine_pitch_board(random).pcb(), {.effort = 0.1}).status() == Status::routed);
+    CHECK(routed(fine_pitch_board(random).pcb(), {.effort = 0.1}).status() == Status::routed);
   }
 }
 
 TEST_CASE("a PCB that is stopped says so") {
   const std::atomic<bool> interrupted = true;
-  const BoardResult result = certified(SmallDsn{}.pcb(), {.stop = {&interrupted}});
+  const BoardResult result = routed(SmallDsn{}.pcb(), {.stop = {&interrupted}});
   CHECK(result.routing.stopped == Reason::interrupted);
   CHECK(result.routing.nets[0].reason == Reason::interrupted);
 }

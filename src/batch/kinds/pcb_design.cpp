@@ -5,6 +5,7 @@
 
 #include "batch/store/files.hpp"
 #include "check/copper_check.hpp"
+#include "check/input_check.hpp"
 #include "draw/svg.hpp"
 #include "judge/verdict.hpp"
 #include "model/text.hpp"
@@ -21,8 +22,8 @@ class PcbDesign final : public Design {
 
   BoardKind kind() const override { return BoardKind::pcb; }
 
-  std::uint64_t solving_memory(int /*threads*/) const override { return routing_memory(pcb_); }
-  std::uint64_t least_solving_memory() const override { return solving_memory(1); }
+  std::uint64_t solving_memory(int threads) const override { return routing_memory(pcb_, threads); }
+  std::uint64_t least_solving_memory() const override { return least_routing_memory(pcb_); }
   std::uint64_t least_writing_memory(PathStyle /*style*/) const override { return 0; }
   std::uint64_t writing_memory(const BoardResult& /*result*/, PathStyle /*style*/) const override {
     return 0;
@@ -41,14 +42,16 @@ class PcbDesign final : public Design {
       throw InputError("none of its nets is on this board");
   }
 
-  BoardResult solve(const RouteOptions& options, const BoardResult* /*earlier*/) const override {
-    BoardResult result{.kind = BoardKind::pcb,
-                       .layers = static_cast<int>(pcb_.layers.size()),
-                       .warnings = warnings,
-                       .input_violations = input_violations(pcb_),
-                       .unchecked_rules = pcb_.unchecked_rules};
-    result.routing = route_pcb(pcb_, options);
-    certify_routing(pcb_, result.routing);
+  BoardResult solve(const RouteOptions& options, const BoardResult* earlier) const override {
+    InputFaults input = check_input(pcb_);
+    BoardResult result{
+        .kind = BoardKind::pcb, .layers = static_cast<int>(pcb_.layers.size()), .warnings = warnings};
+    result.input_violations = std::move(input.violations);
+    result.input_shorts = std::move(input.shorts);
+    result.unchecked_rules = pcb_.unchecked_rules;
+    const auto audit = [&](const std::vector<Copper>& added) { return audit_copper(pcb_, added); };
+    result.routing = route_pcb(pcb_, options, audit, earlier != nullptr ? &earlier->routing : nullptr);
+    assess_routing(pcb_, result.routing);
     return result;
   }
 

@@ -1,4 +1,5 @@
 #include "formats/specctra/dsn_reader.hpp"
+#include "copper/fill.hpp"
 
 #include <fmt/core.h>
 
@@ -109,6 +110,7 @@ DsnFile read_dsn(std::string_view bytes) {
     read_keepouts(design);
     read_planes(design);
     read_rules(design);
+    assume_zone_settings(design.pcb);
     warn_of_unread(design, root);
     return {std::move(design.pcb), warning_lines(design, source)};
   } catch (const specctra::ErrorAt& error) {

@@ -1,0 +1,176 @@
+#include "pcb/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "copper/wording.hpp"
+#include "model/text.hpp"
+#include "pcb/lattice/lattice_pass.hpp"
+#include "pcb/pitches.hpp"
+#include "pcb/scout.hpp"
+#include "route/obstruction.hpp"
+
+namespace wb {
+namespace {
+
+constexpr std::size_t most_places = 20;
+
+std::string island_name(const Pcb& pcb, const Island& island) {
+  return island.pads.empty() ? describe(pcb, island.wiring.front())
+                             : "pad " + printable(pcb.pads[island.pads.front()].name);
+}
+
+// For each net, what the ways that it would like to take run into.
+struct Scouting {
+  std::vector<std::vector<Clash>> clashes;
+  std::vector<int> open;
+};
+
+Scouting scout(const Wiring& wiring, const std::vector<OpenNet>& nets, const RepairParams& params,
+               Passable passable, const RouteOptions& options) {
+  constexpr Nanometres surroundings = 15'000'000;
+  constexpr double most_nodes = 2e6;
+  const Pcb& pcb = wiring.pcb();
+  const Box gaps = gaps_of(pcb, nets);
+  const Box area = gaps.within(params.area)
+                       .with({params.area.centre(), params.area.centre()})
+                       .grown(surroundings)
+                       .within(params.area);
+  PassPlan plan{.area = area,
+                .pitch = params.pitch,
+                .narrowing = Narrowing::to_the_limit,
+                .has_every_via = true,
+                .passable = passable};
+  while (node_count(pcb, area, plan.pitch) > 4 * most_nodes) plan.pitch *= 2;
+  plan.pitch = refined(pcb, area, plan.pitch, 1, most_nodes);
+  const PassOutcome wanted = LatticePass(wiring.index(), nets, plan, options).alone();
+  Scouting found{std::vector<std::vector<Clash>>(nets.size()), wanted.open_alone};
+  for (std::size_t job = 0; job < nets.size(); ++job) {
+    for (const Copper& link : wanted.links[job])
+      std::ranges::move(clashes_of(wiring.index(), nets[job].net, link),
+                        std::back_inserter(found.clashes[job]));
+    std::erase_if(found.clashes[job], [&](const Clash& clash) {
+      return clash.other.is_new != (passable == Passable::new_wiring);
+    });
+  }
+  return found;
+}
+
+void mark_places(const std::vector<Clash>& clashes, Diagnosis& diagnosis) {
+  constexpr double apart = 1e6;
+  for (const Clash& clash : clashes) {
+    const Point place = clash.place.centre();
+    const auto is_near = [&](Point marked) { return distance(marked, place) < apart; };
+    if (diagnosis.trouble_at.size() < most_places && std::ranges::none_of(diagnosis.trouble_at, is_near))
+      diagnosis.trouble_at.push_back(place);
+  }
+}
+
+void explain_congestion(const Pcb& pcb, const OpenNet& open, const std::vector<Clash>& clashes,
+                        NetResult& result) {
+  Diagnosis& diagnosis = result.diagnosis;
+  std::set<int> nets;
+  for (const Clash& clash : clashes) nets.insert(clash.other.net);
+  for (const int net : nets) diagnosis.blocked_by.push_back(pcb.nets[net].name);
+  mark_places(clashes, diagnosis);
+  result.reason = Reason::congestion;
+  diagnosis.message =
+      congestion_message(std::ssize(open.islands) - 1, diagnosis.blocked_by,
+                         clashes.empty() ? "" : place_text(clashes.front().place.centre()) + " mm");
+}
+
+// A rule that bars the net from one of its own pads.
+std::optional<std::string> objection_at_pads(const Wiring& wiring, const OpenNet& open,
+                                             Diagnosis& diagnosis) {
+  const Pcb& pcb = wiring.pcb();
+  for (const int index : pcb.nets[open.net].pads) {
+    const Pad& pad = pcb.pads[index];
+    std::optional<std::string> objection;
+    const bool is_barred = std::ranges::all_of(pad.shapes, [&](const LayerShape& copper) {
+      Item track = segment_item(open.net, copper.layer, 0, pad.centre, pad.centre);
+      track.shape.radius = (wiring.rules().width(track).usual + 1) / 2;
+      return (objection = wiring.rules().objection(track)).has_value();
+    });
+    if (!is_barred || !objection) continue;
+    diagnosis.trouble_at.push_back(pad.centre);
+    return fmt::format("a track at pad {} {}; move the part or change the rule", printable(pad.name),
+                       *objection);
+  }
+  return std::nullopt;
+}
+
+void explain_no_way(const Wiring& wiring, const OpenNet& open, const std::vector<Clash>& clashes,
+                    NetResult& result) {
+  const Pcb& pcb = wiring.pcb();
+  Diagnosis& diagnosis = result.diagnosis;
+  result.reason = Reason::design_rule;
+  if (std::optional<std::string> objection = objection_at_pads(wiring, open, diagnosis)) {
+    diagnosis.message = std::move(*objection);
+    return;
+  }
+  const auto distance_to = [&](Point place, const Island& island) {
+    return gap(place, shape_of(island.box(pcb)));
+  };
+  if (clashes.empty()) {
+    diagnosis.message = fmt::format(
+        "no way was found from {} to {} on the layers and with the vias that the net may use; give it more "
+        "of either",
+        island_name(pcb, open.islands[0]), island_name(pcb, open.islands[1]));
+    return;
+  }
+  // An area that bars wiring altogether is a likelier cause than a gap that is too small.
+  const auto keepout =
+      std::ranges::find(clashes, ItemKind::keepout, [](const Clash& clash) { return clash.other.kind; });
+  const Clash& clash = keepout != clashes.end() ? *keepout : clashes.front();
+  const Point place = clash.place.centre();
+  const Island& nearest = *std::ranges::min_element(
+      open.islands, {}, [&](const Island& island) { return distance_to(place, island); });
+  const bool is_area = clash.other.kind == ItemKind::keepout;
+  const std::string rule = is_area ? ""
+                                   : fmt::format(", and {} is {:g} mm", clash.limit.name(),
+                                                 static_cast<double>(clash.limit.value) / 1e6);
+  diagnosis.message =
+      fmt::format("no way was found to {}, even with no other wires: {} is in the way at {} mm{}; {}",
+                  island_name(pcb, nearest), describe_with_net(pcb, clash.other), place_text(place), rule,
+                  is_area ? "move the part or the keep-out" : "make room there, or ease the rule");
+  mark_places({clash}, diagnosis);
+  mark_places(clashes, diagnosis);
+  if (clash.other.net != no_net) diagnosis.blocked_by.push_back(pcb.nets[clash.other.net].name);
+}
+
+bool explain_off_board(const Pcb& pcb, const OpenNet& open, NetResult& result) {
+  const auto off =
+      std::ranges::find_if(open.islands, [&](const Island& island) { return is_off_the_board(pcb, island); });
+  if (off == open.islands.end()) return false;
+  result.status = Status::unreachable;
+  result.reason = Reason::pin_blocked;
+  result.diagnosis.message =
+      island_name(pcb, *off) + " has no copper on the board; place its part inside the outline";
+  result.diagnosis.trouble_at.push_back(pcb.pads[off->pads.front()].centre);
+  return true;
+}
+
+}  // namespace
+
+std::vector<NetResult> diagnose(const Wiring& wiring, const Survey& survey, const RepairParams& params,
+                                const RouteOptions& options) {
+  const Pcb& pcb = wiring.pcb();
+  const std::vector<OpenNet>& nets = survey.open_nets;
+  std::vector<NetResult> results(nets.size());
+  std::optional<Scouting> past_wires;
+  std::optional<Scouting> past_all;
+  for (std::size_t job = 0; job < nets.size(); ++job) {
+    if (explain_off_board(pcb, nets[job], results[job]) || options.stop.requested()) continue;
+    if (!past_wires) past_wires = scout(wiring, nets, params, Passable::new_wiring, options);
+    if (past_wires->open[job] == 0) {
+      explain_congestion(pcb, nets[job], past_wires->clashes[job], results[job]);
+      continue;
+    }
+    if (!past_all) past_all = scout(wiring, nets, params, Passable::everything, options);
+    explain_no_way(wiring, nets[job], past_all->clashes[job], results[job]);
+  }
+  return results;
+}
+
+}  // namespace wb

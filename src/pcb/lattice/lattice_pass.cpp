@@ -1,0 +1,101 @@
+#include "pcb/lattice/lattice_pass.hpp"
+
+#include <map>
+
+namespace wb {
+namespace {
+
+// Tolls are for each node, so on any lattice they weigh the same against a length of track.
+NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, LatticePass::Share share) {
+  const auto nodes = static_cast<double>(netlist.node_count());
+  const auto steps_in = [&](double millimetres) {
+    return static_cast<int>(fabric.cost_of_length(millimetres * 1e6) / step_cost) + 2;
+  };
+  constexpr Cost crossing = 6 * step_cost;
+  NetlistParams params;
+  params.negotiation = {.first_toll = step_cost / 2,
+                        .last_toll = 20 * step_cost,
+                        .against_grain = 6,
+                        .margin = steps_in(4),
+                        .overestimate = 4,
+                        .patience = 60};
+  params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
+  params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};
+  params.connecting_work =
+      static_cast<std::uint64_t>(share.connecting * (10'000 * std::min(nodes, 5000.0) + 1500 * nodes));
+  params.recovery_work =
+      static_cast<std::uint64_t>(share.shortening * (1000 * std::min(nodes, 15'000.0) + 200 * nodes));
+  params.patience_for_connections = 2;
+  params.patience_for_cost = 1;
+  return params;
+}
+
+// Moves what the plan lets wires cross into `passable`, and returns an index of the rest.
+std::optional<CopperIndex> part_off_passable(const CopperIndex& board, const PassPlan& plan,
+                                             std::vector<Item>& passable) {
+  if (plan.passable == Passable::nothing) return std::nullopt;
+  constexpr Nanometres surroundings = 10'000'000;
+  std::vector<Item> fixed;
+  for (const ItemId id : board.near(plan.area.grown(surroundings))) {
+    const Item& item = board[id];
+    const bool is_movable = item.is_new && !item.is_locked;
+    if (plan.passable == Passable::everything && is_movable) continue;
+    (is_movable || plan.passable == Passable::everything ? passable : fixed).push_back(item);
+  }
+  return CopperIndex(board.rules(), std::move(fixed));
+}
+
+}  // namespace
+
+LatticePass::LatticePass(const CopperIndex& board, const std::vector<OpenNet>& nets, const PassPlan& plan,
+                         const RouteOptions& options)
+    : options_(options),
+      impassable_(part_off_passable(board, plan, passable_)),
+      fabric_(impassable_ ? *impassable_ : board, passable_, nets, plan, options.stop),
+      builder_(fabric_, options.stop) {
+  // Where crossing is dear, a way round may be far.
+  const int margin = plan.passable == Passable::nothing ? 30 : static_cast<int>(15'000'000 / plan.pitch);
+  for (const Job& job : fabric_.jobs()) {
+    Wire wire{.open = static_cast<int>(job.terminals.size()) - 1};
+    if (!options.stop.requested()) builder_.connect(job, wire, {.margin = margin, .overestimate = 2});
+    open_alone_.push_back(wire.open);
+    netlist_.add_pieces(job, std::move(wire), builder_);
+  }
+  stopped_ = options.stop.reason();
+  work_ = builder_.search().work() + fabric_.size().slots;
+}
+
+void LatticePass::add_links(const Job& job, const Wire& wire, PassOutcome& outcome) const {
+  DisjointSets joined(wire.branches.size());
+  std::map<Node, int> branch_at;
+  for (int index = 0; index < std::ssize(wire.branches); ++index) {
+    for (const Node end : {wire.branches[index].front(), wire.branches[index].back()})
+      joined.join(index, branch_at.try_emplace(end, index).first->second);
+  }
+  std::map<int, Copper> links;
+  for (int index = 0; index < std::ssize(wire.branches); ++index)
+    fabric_.add_copper(job.net, wire.branches[index], links[joined.find(index)]);
+  for (auto& [first, copper] : links) outcome.links[job.net].push_back(std::move(copper));
+}
+
+PassOutcome LatticePass::alone() const {
+  PassOutcome outcome{std::vector<std::vector<Copper>>(open_alone_.size()), open_alone_, open_alone(),
+                      stopped_};
+  for (std::size_t job = 0; job < netlist_.jobs.size(); ++job)
+    add_links(netlist_.jobs[job], netlist_.alone[job], outcome);
+  return outcome;
+}
+
+PassOutcome LatticePass::negotiate(Share share) {
+  const NetlistParams params = netlist_params(fabric_, netlist_, share);
+  Layout layout(fabric_, std::move(netlist_.jobs), std::move(netlist_.alone));
+  Router router(layout, builder_, options_);
+  route_netlist(router, params);
+  work_ = router.work() + fabric_.size().slots;
+  PassOutcome outcome{std::vector<std::vector<Copper>>(open_alone_.size()), open_alone_,
+                      open_alone() + layout.score().open, std::max(stopped_, router.stopped())};
+  for (int job = 0; job < layout.job_count(); ++job) add_links(layout.job(job), layout.wire(job), outcome);
+  return outcome;
+}
+
+}  // namespace wb

@@ -1,0 +1,33 @@
+// What one pass over a lattice may do. Later passes are given more freedom, at more cost in time and copper.
+#pragma once
+
+#include <vector>
+
+#include "copper/shape.hpp"
+
+namespace wb {
+
+// Kept beyond every rule, so that the CAD tool's rounding agrees.
+inline constexpr Nanometres safety_margin = 2000;
+
+enum class Narrowing {
+  to_finest_class,  // Beside obstacles, a wide track may be as thin as the board's other tracks.
+  to_the_limit,     // There, any track or via may be as small as the rules allow.
+  everywhere,       // All are, and are widened afterwards.
+};
+
+// What a wire may cross, at a toll, to find out what is in its way.
+enum class Passable { nothing, new_wiring, everything };
+
+struct PassPlan {
+  Box area;
+  Nanometres pitch = 0;
+  Narrowing narrowing = Narrowing::to_finest_class;
+  bool has_gates = true;
+  bool has_every_via = false;  // Blind and buried ones too, and vias in pads.
+  bool is_cautious = false;    // A rule for part of the area holds in all of it.
+  Passable passable = Passable::nothing;
+  std::vector<Box> avoided;  // Crossing wiring costs more there.
+};
+
+}  // namespace wb

@@ -1,0 +1,22 @@
+#include "pcb/survey.hpp"
+
+#include <algorithm>
+
+namespace wb {
+
+Survey::Survey(const Wiring& wiring, const Stop& stop)
+    : fills(wiring.pcb().nets.size()), plane_counts(fills.size()) {
+  const Pcb& pcb = wiring.pcb();
+  for (const int net : nets_to_route(pcb)) {
+    Fill& fill = fills[net] = fill_net(wiring.index(), net, stop);
+    const auto others = std::ranges::stable_partition(
+        fill, [&](const FillPiece& piece) { return is_plane(pcb, pcb.zones[piece.zone]); });
+    plane_counts[net] = others.begin() - fill.begin();
+    std::vector<Island> islands = islands_of(pcb, net, wiring.of(net), fill);
+    if (islands.size() < 2) continue;
+    open += std::ssize(islands) - 1;
+    open_nets.push_back({net, std::move(islands)});
+  }
+}
+
+}  // namespace wb

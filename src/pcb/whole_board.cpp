@@ -1,0 +1,153 @@
+#include "pcb/whole_board.hpp"
+
+#include <algorithm>
+
+#include "copper/polygons.hpp"
+#include "pcb/lattice/lattice_pass.hpp"
+#include "pcb/pitches.hpp"
+#include "pcb/tidy.hpp"
+
+namespace wb {
+namespace {
+
+// In nodes visited, at an effort of 1. A board gets no further attempt once it has used this much.
+constexpr double board_work = 5e8;
+
+// Whether most of the connections that no pour could make are made already.
+bool is_mostly_wired(const Pcb& pcb, const Survey& survey) {
+  std::int64_t connections = 0;
+  std::int64_t open = 0;
+  for (const int net : nets_to_route(pcb))
+    connections += survey.fill_of(net).empty() ? std::ssize(pcb.nets[net].pads) - 1 : 0;
+  for (const OpenNet& net : survey.open_nets)
+    open += survey.fill_of(net.net).empty() ? std::ssize(net.islands) - 1 : 0;
+  return 2 * open <= connections;
+}
+
+// The largest piece of each plane is joined even if no pad lies on it, as its designer meant.
+void add_unjoined_planes(const Pcb& pcb, std::span<const FillPiece> planes, OpenNet& open) {
+  for (const FillPiece& piece : planes) {
+    const auto is_larger = [&](const FillPiece& other) {
+      return other.zone == piece.zone && signed_area(other.core.front()) > signed_area(piece.core.front());
+    };
+    const auto has_it = [&](const Island& island) { return std::ranges::count(island.fill, &piece) > 0; };
+    const auto is_over_it = [&](int pad) {
+      return piece.box.overlaps({pcb.pads[pad].centre, pcb.pads[pad].centre});
+    };
+    if (std::ranges::none_of(planes, is_larger) && std::ranges::none_of(open.islands, has_it) &&
+        std::ranges::any_of(pcb.nets[open.net].pads, is_over_it))
+      open.islands.push_back({.fill = {&piece}});
+  }
+}
+
+// Signals are about to cut the outer pours to pieces, so only planes are counted on.
+std::vector<OpenNet> nets_to_wire(const Wiring& wiring, const Survey& survey) {
+  const Pcb& pcb = wiring.pcb();
+  if (is_mostly_wired(pcb, survey)) return survey.open_nets;
+  std::vector<OpenNet> nets;
+  for (const int net : nets_to_route(pcb)) {
+    OpenNet open{net, islands_of(pcb, net, wiring.of(net), survey.planes_of(net))};
+    // Stitching vias are many, and seldom cut off. Those that are get a wire later.
+    if (!survey.fill_of(net).empty())
+      std::erase_if(open.islands, [](const Island& island) { return island.pads.empty(); });
+    if (open.islands.size() < 2) continue;
+    add_unjoined_planes(pcb, survey.planes_of(net), open);
+    nets.push_back(std::move(open));
+  }
+  return nets;
+}
+
+class WholeBoardRouter {
+ public:
+  WholeBoardRouter(Wiring& wiring, Survey& survey, const RouteOptions& options)
+      : wiring_(wiring),
+        pcb_(wiring.pcb()),
+        survey_(survey),
+        options_(options),
+        budget_(options.work(board_work)) {}
+
+  RepairParams route(const std::vector<Copper>& fixed) {
+    const Box area = populated_area(pcb_);
+    const std::vector<Nanometres> pitches = pitches_for(pcb_, area);
+    RepairParams best_params = attempt({.area = area, .pitch = pitches.front()});
+    std::vector<Copper> best = wiring_.all();
+    std::int64_t fewest = survey_.open;
+    int stalled = 0;
+    for (std::size_t finer = 1; fewest > 0 && stalled < options_.tries(2) && may_go_on(); ++finer) {
+      wiring_.set_all(fixed);
+      survey_ = Survey(wiring_, options_.stop);
+      ++options_.seed;
+      const RepairParams params = attempt({.area = area,
+                                           .pitch = pitches[std::min(finer, pitches.size() - 1)],
+                                           .narrowing = Narrowing::to_the_limit,
+                                           .has_every_via = true});
+      stalled = survey_.open < fewest ? 0 : stalled + 1;
+      if (stalled == 0) std::tie(best, fewest, best_params) = std::tuple(wiring_.all(), survey_.open, params);
+    }
+    if (stalled > 0) {
+      wiring_.set_all(best);
+      survey_ = Survey(wiring_, {});
+    }
+    return best_params;
+  }
+
+  Reason stopped() const { return stopped_; }
+
+ private:
+  bool may_go_on() const {
+    return work_ < budget_ && stopped_ == Reason::none && !options_.stop.requested() && !is_hopeless_;
+  }
+
+  RepairParams attempt(PassPlan plan) {
+    const std::vector<OpenNet> nets = nets_to_wire(wiring_, survey_);
+    options_.report({"laying the lattice"});
+    auto pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
+    if (pass->open_alone() > 0 && plan.narrowing == Narrowing::to_finest_class &&
+        !options_.stop.requested()) {
+      plan.narrowing = Narrowing::to_the_limit;
+      plan.has_every_via = true;
+      pass.reset();
+      pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
+    }
+    const PassOutcome outcome = pass->negotiate({});
+    work_ += pass->work();
+    const bool had_room = outcome.open == pass->open_alone();
+    pass.reset();
+    for (std::size_t job = 0; job < nets.size(); ++job) {
+      Copper copper = wiring_.of(nets[job].net);
+      for (const Copper& link : outcome.links[job]) append(copper, link);
+      wiring_.set(nets[job].net, std::move(copper));
+    }
+    stopped_ = std::max(stopped_, outcome.stopped);
+    survey_ = Survey(wiring_, {});
+    RepairParams params{board_bounds(pcb_), plan.pitch,
+                        std::max(budget_ / 8, (budget_ - std::min(budget_, work_)) / 2)};
+    const std::int64_t open = survey_.open;
+    options_.report({"repairing"});
+    work_ += repair(wiring_, survey_, params, options_);
+    // What is open is so even with the board to itself, and on the finest lattices.
+    is_hopeless_ = had_room && outcome.open >= open && survey_.open == open;
+    params.work = budget_ / 16;
+    return params;
+  }
+
+  Wiring& wiring_;
+  const Pcb& pcb_;
+  Survey& survey_;
+  RouteOptions options_;
+  std::uint64_t budget_;
+  std::uint64_t work_ = 0;
+  bool is_hopeless_ = false;
+  Reason stopped_ = Reason::none;
+};
+
+}  // namespace
+
+WholeBoardOutcome route_whole_board(Wiring& wiring, Survey& survey, const std::vector<Copper>& fixed,
+                                    const RouteOptions& options) {
+  WholeBoardRouter router(wiring, survey, options);
+  const RepairParams params = router.route(fixed);
+  return {params, router.stopped()};
+}
+
+}  // namespace wb
