@@ -89,6 +89,17 @@ class KicadTest(CliTest):
         kept = sorted(name for name in self.files("out") if "kicad" in name)
         self.assertEqual(kept, ["a.kicad_pcb", "a.kicad_pcb.json", "a.kicad_pro"])
 
+    def test_check_finds_a_track_that_breaks_each_rule(self):
+        for name, board in ONE_RULE.items():
+            board.write(self, f"boards/{name}")
+        self.wirebatch("run", "boards", "--out", "out")
+        self.wirebatch("check", "boards", "out")
+        for name, board in ONE_RULE.items():
+            board.write(self, f"out/{name}", STRAIGHT)
+        faults = self.wirebatch("check", "boards", "out", code=1).stdout
+        for name in ONE_RULE:
+            self.assertRegex(faults, rf"boards/{name}.kicad_pcb: net 'SIG': .*track .*F\.Cu")
+
     def test_a_rule_that_cannot_be_evaluated_is_named(self):
         Board(rules="(rule angles (constraint track_angle (min 135deg)))").write(self, "a")
         self.assertIn("'angles' is not checked", self.wirebatch("run", "a.kicad_pcb", "--out", "out").stderr)

@@ -62,6 +62,14 @@ class SteeringTest(CliTest):
         self.write("grid.yaml", FIVE_BY_SIX + "stitch: 3\n")
         self.assertIn("goes with 'pcb_file' only", self.wirebatch("validate", "grid.yaml", code=3).stderr)
 
+    def test_later_rules_override_key_by_key_and_none_loosens_a_limit(self):
+        warnings = self.route(
+            'rules: [{nets: ["*"], width: 0.6}, {nets: [SIG], clearance: 0.4}, {nets: [AUX], width: 0.1}]'
+        )
+        widths = set(re.findall(r'\(width (\S+)\) \(layer "..Cu"\) \(net (\d)', self.routed()))
+        self.assertEqual(widths, {("0.6", "1"), ("0.15", "2")})
+        self.assertIn("net 'AUX' keeps 0.15 mm", warnings)
+
     def test_rip_all_spares_locked_wiring_and_other_nets(self):
         locked = track("5 10", "8 10", 1, lock="locked ")
         free = [track("8 10", "15 3", 1), track("15 3", "25 10", 1)]

@@ -134,6 +134,27 @@ TEST_CASE("KiCad: the outline is joined from lines in any order") {
   CHECK(outline_contains(open->pcb, place_mm(5, 15)));
 }
 
+TEST_CASE("KiCad: a line on Margin counts with its width and a filled polygon with its inside") {
+  const Pcb pcb =
+      SmallKicad{"(gr_poly (pts (xy 1 1) (xy 5 1) (xy 5 5)) (width 1) (fill yes) (layer Margin))"}.pcb();
+  CHECK(pcb.other_edges.at(0).radius == mm / 2);
+  CHECK(pcb.keepouts.size() == 4);
+}
+
+TEST_CASE("KiCad: a drawing on the mask is open only to the one net that lies in it") {
+  const auto opening = [](const std::string& x, const std::string& more) {
+    return SmallKicad{"(gr_rect (start " + x + " 14) (end 9 16) (fill yes) (layer F.Mask))" + more}.file();
+  };
+  const std::string pour = "(zone (net 2) (layers F.Cu F.Mask) (polygon (pts (xy 0 0) (xy 40 0) (xy 0 30))))";
+  CHECK(opening("4", "")->pcb.mask_openings.at(0).net == 0);
+  const Pcb over_pour = opening("7", pour)->pcb;
+  REQUIRE(over_pour.mask_openings.size() == 1);
+  CHECK(over_pour.mask_openings[0].net == no_net);
+  const auto bridged = opening("4", "(via (at 8 15) (size 0.6) (net 2))");
+  CHECK(bridged->pcb.mask_openings.at(0).net == no_net);
+  CHECK(holds(bridged->warnings.at(0), "both 'A' and 'B'"));
+}
+
 TEST_CASE("KiCad: text has a tight box for each word") {
   // KiCad draws an H of this size and pen from 0.533 to 1.943, and from -2.473 to -0.163.
   const Pcb pcb =

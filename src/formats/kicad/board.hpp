@@ -63,11 +63,10 @@ std::optional<Nanometres> find_override(Item item, std::string_view keyword, int
 std::optional<PadJoin> find_join(Item item);
 std::string id_of(Item item);
 
-// `part` is null for the board's own items.
 void read_footprint(Item footprint, Board& board);
 void read_pad(Item item, const Part& part, Board& board);
-void read_zone(Item item, const Part* part, Board& board);
-// False if the item is no kind of drawing.
+void read_zone(Item item, Board& board);
+// False if the item is no kind of drawing. `part` is null for the board's own items.
 bool read_drawing(Item item, Part* part, Board& board);
 
 // Each throws if a board that is newer than this reader has something unknown that bears on copper.

@@ -54,8 +54,8 @@ bool never_holds(const Condition& condition) {
 }
 
 [[noreturn]] void give_up(const Expression& expression) {
-  if (expression.kind == Form::call) throw Unsupported("the function " + quoted_text(expression.name));
-  if (expression.kind == Form::property) throw Unsupported("this test of " + quoted_text(expression.name));
+  if (expression.kind == Form::call) throw Unsupported("the function " + quoted_text(expression.written));
+  if (expression.kind == Form::property) throw Unsupported("this test of " + quoted_text(expression.written));
   for (const Expression& operand : expression.operands) {
     if (operand.kind == Form::call || operand.kind == Form::property) give_up(operand);
   }

@@ -26,9 +26,7 @@ class DrawingReader {
     if (!figure) return;
     board_.count_points(item_, figure->path.size());
     if (is_courtyard) part_->courtyard[on_.courtyard[0] ? 0 : 1].push_back(figure->path);
-    if (on_.outline) board_.edges.push_back(figure->path);
-    if (on_.margin || (on_.outline && figure->doubt > 0))
-      board_.pcb.other_edges.push_back({figure->path, figure->doubt});
+    if (on_.outline || on_.margin) add_edge(*figure);
     add(figure->area, false, on_.copper != 0 ? board_.nets.of(item_) : no_net);
   }
 
@@ -52,6 +50,20 @@ class DrawingReader {
   }
 
  private:
+  // KiCad measures from the centre line of the outline, but from the side of a line on Margin. The inside of
+  // a filled polygon is an edge too.
+  void add_edge(const Figure& figure) {
+    if (on_.outline) board_.edges.push_back(figure.path);
+    if (on_.margin || figure.doubt > 0)
+      board_.pcb.other_edges.push_back({figure.path, on_.margin ? figure.half_width : figure.doubt});
+    if (!figure.area.filled || !item_.keyword().ends_with("poly") || (on_.outline && !item_.find("fill")))
+      return;
+    const std::string name = on_.outline ? "filled polygon on Edge.Cuts" : "filled polygon on Margin";
+    for (const int layer : board_.layers.each(all_layers))
+      board_.pcb.keepouts.push_back({.area = {layer, {figure.area.points, 0, true}}, .name = name});
+    board_.count_points(item_, board_.layers.count() * figure.path.size());
+  }
+
   void add(const Shape& shape, bool is_text = true, int net = no_net) {
     for (const int layer : board_.layers.each(on_.copper)) {
       board_.count_points(item_, shape.points.size());

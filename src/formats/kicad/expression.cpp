@@ -96,6 +96,7 @@ class ExpressionParser {
 
   Expression reference() {
     const auto is_digit = [](char byte) { return byte >= '0' && byte <= '9'; };
+    const std::string_view start = rest_;
     std::string name;
     for (; !rest_.empty(); rest_.remove_prefix(1)) {
       const char byte = lower_case(rest_.front());
@@ -109,7 +110,7 @@ class ExpressionParser {
       for (const std::string_view unit : units) take(unit);
       return {};
     }
-    Expression expression{Kind::property};
+    Expression expression{.kind = Kind::property, .written = std::string(start.substr(0, name.size()))};
     const std::size_t dot = name.find('.');
     expression.name = name.substr(dot + 1);
     if (dot != std::string::npos) expression.object = name.substr(0, dot);

@@ -24,6 +24,7 @@ struct Expression {
   std::string object;  // "a", "b" or "ab", for a property or a call.
   std::string name;    // In lower case; or the text.
   std::vector<Expression> operands;
+  std::string written;  // The property or the function, for messages.
 };
 
 // Throws sexpr::ErrorAt, with an offset in the text.

@@ -75,7 +75,8 @@ std::optional<Figure> read_figure(Item item, const Placement& placement) {
   Nanometres width = find_size(item.find("stroke").value_or(item), "width").value_or(0);
   const bool filled = is_filled(item, kind, width);
   if (width == 0 && !filled) width = default_line_width;
-  figure.area = {figure.path, (width + 1) / 2 + figure.doubt};
+  figure.half_width = (width + 1) / 2 + figure.doubt;
+  figure.area = {figure.path, figure.half_width};
   if (filled && kind == "circle") {
     const Point centre = placement(circle_centre(item));
     figure.area = {{centre}, figure.area.radius + std::llround(distance(centre, figure.path.front()))};

@@ -9,9 +9,10 @@
 namespace wb::kicad {
 
 struct Figure {
-  Line path;             // The centre line. A closed one ends where it starts.
-  Shape area;            // All that it covers.
-  Nanometres doubt = 0;  // How far KiCad's centre line may lie from `path`.
+  Line path;                  // The centre line. A closed one ends where it starts.
+  Shape area;                 // All that it covers.
+  Nanometres half_width = 0;  // Of its line, with the doubt.
+  Nanometres doubt = 0;       // How far KiCad's centre line may lie from `path`.
 };
 
 bool is_figure(std::string_view keyword);

@@ -92,7 +92,7 @@ void read_footprint(Item footprint, Board& board) {
       read_pad(item, part, board);
       if (board.pcb.pads.size() > index) pads.emplace(text_of(item.word(0, "a number")), index);
     } else if (item.keyword() == "zone") {
-      read_zone(item, &part, board);
+      read_zone(item, board);
     } else if (!read_drawing(item, &part, board)) {
       refuse_unknown_item(item, board);
     }

@@ -110,7 +110,7 @@ class BoardReader {
       board_.nets.of(item);
       wiring_.push_back(item);
     } else if (kind == "zone") {
-      read_zone(item, nullptr, board_);
+      read_zone(item, board_);
       note_fill(item);
     } else if (!read_drawing(item, nullptr, board_)) {
       refuse_unknown_item(item, board_);
@@ -220,7 +220,7 @@ PcbFormat kicad_format() {
   return {.extension = ".kicad_pcb",
           .routed_extension = ".kicad_pcb",
           .companions = {kicad::project_extension, kicad::rules_extension},
-          .memory_per_byte = 5,  // The text twice, its tree, and the placed copper.
+          .memory_per_byte = 3,  // A copy of the text, its tree, and the placed copper.
           .read = kicad::read_board,
           .is_backup = kicad::is_backup};
 }

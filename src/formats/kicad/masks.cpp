@@ -1,8 +1,12 @@
 // What follows from drawings once all the copper is known.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "formats/kicad/board.hpp"
+#include "formats/text/source_text.hpp"
 
 namespace wb::kicad {
 namespace {
@@ -29,23 +33,17 @@ std::vector<NetCopper> outer_copper(const Board& board) {
   return found;
 }
 
-// KiCad lets an opening lay one net bare: that of the pads and tracks in it, or else of the pour under it.
-int bare_net(const LayerShape& opening, const std::vector<NetCopper>& coppers, const Pcb& pcb) {
+std::set<int> nets_laid_bare(const LayerShape& opening, const std::vector<NetCopper>& coppers) {
   const Box box = bounds(opening.shape);
   std::set<int> nets;
   for (const auto& [copper, copper_box, net] : coppers) {
     if (copper.layer == opening.layer && box.overlaps(copper_box) && gap(copper.shape, opening.shape) <= 0)
       nets.insert(net);
   }
-  if (nets.empty()) {
-    for (const Zone& zone : pcb.zones) {
-      if (zone.layer == opening.layer && zone_contains(zone, opening.shape.points.front()))
-        nets.insert(zone.net);
-    }
-  }
-  return nets.size() == 1 ? *nets.begin() : no_net;
+  return nets;
 }
 
+// KiCad lets an opening lay one net bare, and blames any track in one that has two.
 void settle_masks(Board& board) {
   Pcb& pcb = board.pcb;
   if (!board.settings.checks("solder_mask_bridge")) {
@@ -55,8 +53,18 @@ void settle_masks(Board& board) {
   }
   if (board.mask_drawings.empty()) return;
   const std::vector<NetCopper> coppers = outer_copper(board);
+  bool has_warned = false;
   for (MaskOpening& opening : board.mask_drawings) {
-    if (opening.net == no_net) opening.net = bare_net(opening.area, coppers, pcb);
+    const std::set<int> nets = nets_laid_bare(opening.area, coppers);
+    if (nets.size() == 1 && opening.net == no_net) opening.net = *nets.begin();
+    if (nets.size() > 1 && !std::exchange(has_warned, true)) {
+      const Point at = opening.area.shape.points.front();
+      board.warnings.push_back(
+          fmt::format("the mask opening at ({}, {}) lays both {} and {} bare, so no track may enter it; if "
+                      "that is meant, allow mask bridges in KiCad",
+                      millimetres(at.x), millimetres(at.y), quoted_text(pcb.nets[*nets.begin()].name),
+                      quoted_text(pcb.nets[*nets.rbegin()].name)));
+    }
     pcb.mask_openings.push_back(std::move(opening));
   }
 }

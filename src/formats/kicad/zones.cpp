@@ -1,4 +1,5 @@
 // Reads pours and rule areas. Inside a footprint too, their corners are on the board.
+// KiCad's check passes over a zone on the mask, and so does this.
 #include <algorithm>
 #include <limits>
 
@@ -52,7 +53,7 @@ Shape area_with_holes(Line outline, const std::vector<Line>& holes) {
   return {std::move(outline), 0, true};
 }
 
-void read_zone(Item item, const Part* part, Board& board) {
+void read_zone(Item item, Board& board) {
   refuse_unknown_settings(item, board);
   Zone zone{.name = find_text(item, "name")};
   for (const Item polygon : item.all("polygon")) {
@@ -86,10 +87,6 @@ void read_zone(Item item, const Part* part, Board& board) {
   for (const int layer : layers) {
     zone.layer = layer;
     board.pcb.zones.push_back(zone);
-  }
-  for (const int side : {0, 1}) {
-    if (on.mask[side] && (part == nullptr || !part->may_bridge_mask))
-      board.mask_drawings.push_back({{board.layers.outer(side), area}, zone.net});
   }
 }
 
