@@ -116,7 +116,7 @@ TEST_CASE("KiCad: conditions mean what they mean in KiCad") {
   const auto [condition, nets] = GENERATE(table<std::string, std::string>({
       {"A.NetName == 'usb_*'", "PN"},
       {"A.NetClass != 'HV' && !(A.NetName == 'A')", "PN"},
-      {"A.NetName == 'A' || A.NetName == 'B' && A.hasNetclass('HV')", "B"},
+      {"A.NetName == 'A' || A.NetName == 'B' && A.hasNetclass('H*')", "B"},
       {"A.inDiffPair('USB')", "PN"},
       {"B.NetName != 'A'", ""},
       {"A.Type == 'Track' && A.Layer == 'F.Cu'", "ABPN"},
@@ -135,7 +135,7 @@ TEST_CASE("KiCad: only a rule that bears on wiring can be unchecked") {
   const auto file =
       SmallKicad{
           .rules =
-              "# Notes\n(rule silk (condition \"A.Font == 'x'\") (constraint silk_clearance (min 1mm)))"
+              "# Notes\r(rule silk (condition \"A.Font == 'x'\") (constraint silk_clearance (min 1mm)))"
               "(rule \"mains creepage\" (layer outer) (constraint creepage (min 3mm))"
               " (constraint clearance (min 0.1in)))"}
           .file();
@@ -146,6 +146,7 @@ TEST_CASE("KiCad: only a rule that bears on wiring can be unchecked") {
 }
 
 TEST_CASE("KiCad: a fault in a rule file names that file and the place") {
+  CHECK(holds(SmallKicad{.project = ""}.problem().message, ".kicad_pro file: it is empty"));
   CHECK(holds(SmallKicad{.project = "{\n \"board\": }"}.problem().message,
               ".kicad_pro file, line 2, column 11"));
   CHECK(holds(SmallKicad{.rules = "\n(rule r (condition \"A.Type = 'Via'\"))"}.problem().message,

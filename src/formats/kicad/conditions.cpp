@@ -210,8 +210,10 @@ class Resolver {
     if (name == "existsonlayer") return layer_test(of_b, value);
     if (name == "indiffpair") return net_test(of_b, [&](int net) { return is_in_pair(net, value); });
     if (name == "hasnetclass")
-      return class_test(
-          of_b, [&](const EffectiveClass& values) { return std::ranges::count(values.names, value) > 0; });
+      return class_test(of_b, [&](const EffectiveClass& values) {
+        return std::ranges::any_of(values.names,
+                                   [&](const std::string& member) { return fits_wildcard(member, value); });
+      });
     if (name == "hasexactnetclass")
       return class_test(of_b, [&](const EffectiveClass& values) { return values.name() == value; });
     // These name the other item, or a class of components.

@@ -111,7 +111,8 @@ void read_net_settings(Setting nets, Settings& settings) {
 
 void read_project(std::string_view bytes, Settings& settings) {
   const SourceText source(bytes);
-  if (trimmed(source.text()).empty()) return;
+  if (trimmed(source.text()).empty())
+    throw InputError("it is empty; restore it, or remove it to have KiCad's default rules");
   rapidjson::Document document;
   document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseCommentsFlag>(source.text().data(),
                                                                                  source.text().size());

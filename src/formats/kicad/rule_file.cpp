@@ -202,7 +202,8 @@ class RuleReader {
 }  // namespace
 
 void read_custom_rules(std::string_view bytes, Board& board) {
-  const SourceText source(bytes);
+  SourceText source(bytes);
+  source.mend_lone_returns();
   try {
     RuleDialect dialect;
     const sexpr::Tree tree(source.text(), dialect);
