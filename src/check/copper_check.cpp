@@ -9,6 +9,7 @@
 
 #include "check/copper_joins.hpp"
 #include "check/copper_rules.hpp"
+#include "check/signal_check.hpp"
 #include "copper/wording.hpp"
 #include "model/text.hpp"
 
@@ -58,11 +59,17 @@ std::string describe_gap(const Pcb& pcb, const PcbNet& net, const OpenConnection
                      printable(pcb.pads[net.pads[open.to]].name));
 }
 
+bool has_pair_width(const Pcb& pcb, int net, const Track& track) {
+  const NetClass& rules = pcb.class_of(net);
+  return pcb.nets[net].partner != no_net && !rules.asked_width && track.width == rules.pair_width;
+}
+
 // In micrometres.
 std::int64_t narrowed_length(const Rulebook& rules, int net, const Copper& added) {
   double length = 0;
   for (const Item& item : wiring_items(rules.pcb(), net, {added.tracks, {}})) {
-    if (2 * item.shape.radius < rules.width(item).usual && !added.tracks[item.source].is_locked)
+    if (2 * item.shape.radius < rules.width(item).usual &&
+        !has_pair_width(rules.pcb(), net, added.tracks[item.source]))
       length += distance(item.shape.points[0], item.shape.points[1]);
   }
   return std::llround(length / micrometre);
@@ -109,11 +116,14 @@ std::vector<std::tuple<int, Nanometres, Point, Point>> sorted_parts(const Copper
 }
 
 std::vector<std::string> untrue_claims(const Pcb& pcb, int net, const NetResult& stored, const Copper& added,
-                                       const Fill& fill) {
+                                       const Fill& fill, const std::vector<Measure>& measures) {
   std::vector<std::string> claims;
   const CopperJoins joins(pcb, net, added, fill);
   const std::vector<OpenConnection> open = joins.open_connections();
-  const std::optional<std::string> fault = what_is_open(pcb, net, joins, open);
+  std::optional<std::string> fault = what_is_open(pcb, net, joins, open);
+  if (!fault) fault = missed_limit(measures);
+  if (!stored.measures.empty() && stored.measures != measures)
+    claims.emplace_back("the result's measures are not those of the routed file");
   if (stored.status == Status::routed && fault) {
     claims.push_back("the status is routed, but " + *fault);
   } else if (stored.status != Status::routed && !fault) {
@@ -150,6 +160,7 @@ std::vector<Fault> check_claims(const Pcb& pcb, const Routing& stored, const Ses
   }
   std::vector<Fault> faults;
   const Fill fill = fill_board(pcb, session.added);
+  const std::vector<std::vector<Measure>> measures = measures_of(Rulebook(pcb), session.added);
   for (std::size_t i = 0; i < nets.size(); ++i) {
     const NetResult& result = stored.nets[i];
     const std::string& name = pcb.nets[nets[i]].name;
@@ -157,7 +168,8 @@ std::vector<Fault> check_claims(const Pcb& pcb, const Routing& stored, const Ses
       faults.push_back({result.name, fmt::format("the board's net in this place is '{}'", printable(name))});
       continue;
     }
-    for (std::string& claim : untrue_claims(pcb, nets[i], result, session.added[nets[i]], fill)) {
+    for (std::string& claim :
+         untrue_claims(pcb, nets[i], result, session.added[nets[i]], fill, measures[nets[i]])) {
       faults.push_back({name, std::move(claim)});
     }
   }
@@ -196,6 +208,7 @@ void assess_routing(const Pcb& pcb, Routing& routing) {
   const Fill fill = fill_board(pcb, added);
   const Rulebook rules(pcb);
   for (std::size_t i = 0; i < nets.size(); ++i) assess_net(rules, nets[i], fill, routing.nets[i]);
+  assess_signals(rules, added, routing);
 }
 
 std::vector<Fault> check_copper(const Pcb& pcb, const Routing& stored, const Session& session) {

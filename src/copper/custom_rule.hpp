@@ -94,4 +94,12 @@ struct CustomRule {
   bool is_ignored = false;  // It still hides the rules before it, but to break it is no fault.
 };
 
+// A limit on whole nets that holds beside the custom rules. With a gap or an uncoupled length, the nets are
+// the two of a pair, whatever their names.
+struct AskedRule {
+  std::string name;
+  std::vector<int> nets;
+  Constraint constraint;
+};
+
 }  // namespace wb

@@ -54,6 +54,7 @@ struct Pad {
   MaskMargins mask;
   PadRelief relief;
   std::vector<int> tied_nets;  // Other nets that its part joins it to on purpose.
+  Nanometres die_length = 0;   // Of the wire inside the part, which counts toward the net's length.
 };
 
 enum class ViaKind { through, blind, buried, micro };
@@ -190,6 +191,7 @@ struct Pcb {
   std::vector<CustomRule> custom_rules;  // Of those that match, the last holds.
   std::vector<std::string>
       unchecked_rules;  // The names of those that bear on wiring and cannot be evaluated.
+  std::vector<AskedRule> asked_rules;
   Steering steering;
   Expectation expect;
 

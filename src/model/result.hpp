@@ -1,9 +1,11 @@
 // What routing a board gives: wires, figures, and the verdict on them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/copper.hpp"
@@ -45,6 +47,22 @@ struct Diagnosis {
   std::vector<Point> trouble_at;  // On a PCB: the places that block the net, such as a trapped pad.
 };
 
+enum class Measured { length, skew, vias, uncoupled, gap };
+inline constexpr std::array<std::string_view, 5> measured_names{"length", "skew", "vias", "uncoupled", "gap"};
+
+// A figure of a whole net on a PCB, its own wiring included, and a rule's limits on it. In nanometres, but
+// for the number of vias.
+struct Measure {
+  Measured of = Measured::length;
+  std::int64_t value = 0;
+  std::optional<std::int64_t> least;
+  std::optional<std::int64_t> most;
+  std::string rule;
+
+  bool is_met() const { return value >= least.value_or(value) && value <= most.value_or(value); }
+  friend bool operator==(const Measure&, const Measure&) = default;
+};
+
 struct NetResult {
   std::string name;
   Status status = Status::unrouted;
@@ -56,6 +74,7 @@ struct NetResult {
   // 0 until it is worked out, or read from a file, which may hold no paths.
   std::uint32_t stored_wire_hash = 0;
   std::int64_t narrowed = 0;  // On a PCB: micrometres of new track that are under the net's usual width.
+  std::vector<Measure> measures;
 };
 
 // What is proved about a layout: that none makes more connections, and then that none of those costs less.

@@ -71,8 +71,8 @@ class PcbTest(CliTest):
         self.assertEqual(self.route(board, "--edge-clearance", "0.7", code=1)["connected"], 1)
 
     def test_warnings_and_input_violations_fail_nothing(self):
-        result = self.route(crossing(network="(pair (nets A B))", wiring="(via v 0.1 0.1)"))
-        self.assertEqual(result["warnings"], ["line 9: (pair ...) in (network ...) is not honoured"])
+        result = self.route(crossing(network="(bundle b (nets A))", wiring="(via v 0.1 0.1)"))
+        self.assertEqual(result["warnings"], ["line 9: (bundle ...) in (network ...) is not honoured"])
         self.assertEqual(result["input_violations"], ["the via at (0.100, 0.100) touches the board's edge"])
 
     def test_a_fault_has_its_line_and_column(self):

@@ -150,12 +150,12 @@ TEST_CASE("a via also takes room on the layers that it only passes") {
 }
 
 TEST_CASE("whatever a DSN asks that is not honoured or leaves out is named in a warning") {
-  CHECK(warns(SmallDsn{.network = "(class c A (circuit (length 5 1)))"}.text(),
-              "line 5: (length ...) in (circuit ...)"));
+  CHECK(warns(SmallDsn{.network = "(class c A (circuit (shield on)))"}.text(),
+              "line 5: (shield ...) in (circuit ...)"));
   CHECK(warns(SmallDsn{.network = "(class c Z)"}.text(), "no net 'Z'"));
   CHECK(warns(SmallDsn{.network = "(class c A) (class d A)"}.text(), "two classes"));
   CHECK(warns(SmallDsn{.placement = "(component pair (place J1 9 5 front 0))"}.text(), "placed twice"));
-  CHECK(warns(SmallDsn{.network = "(pair (nets A B))"}.text(), "(pair ...)"));
+  CHECK(warns(SmallDsn{.network = "(bundle b (nets A B))"}.text(), "(bundle ...)"));
   CHECK(warns(SmallDsn{"(rule (clearance 1 (type via_via_same_net)))"}.text(), "via_via_same_net"));
   CHECK(warns(replaced(SmallDsn{}.text(), "(width 0.2)", ""), "0.25 mm is assumed"));
   CHECK(warns(replaced(SmallDsn{}.text(), "(via v)", ""), "no (via ...)"));

@@ -6,6 +6,7 @@
 #include "batch/store/files.hpp"
 #include "check/copper_check.hpp"
 #include "check/input_check.hpp"
+#include "check/signal_check.hpp"
 #include "draw/svg.hpp"
 #include "judge/verdict.hpp"
 #include "model/text.hpp"
@@ -52,6 +53,8 @@ class PcbDesign final : public Design {
     const auto audit = [&](const std::vector<Copper>& added) { return audit_copper(pcb_, added); };
     result.routing = route_pcb(pcb_, options, audit, earlier != nullptr ? &earlier->routing : nullptr);
     assess_routing(pcb_, result.routing);
+    for (std::string& warning : uncoupled_pairs(pcb_, result.routing))
+      result.warnings.push_back(std::move(warning));
     return result;
   }
 

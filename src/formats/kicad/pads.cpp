@@ -48,6 +48,7 @@ class PadReader {
     pad_.is_plated = type_ != "np_thru_hole";
     read_hole();
     pad_.centre = pad_.hole ? placement_.origin() : placement_(front_.offset);
+    pad_.die_length = find_size(item_, "die_length").value_or(0);
     read_clearance();
     for (const int layer : board_.layers.each(on_.copper)) read_copper(layer);
     for (const int side : {0, 1}) read_mask(side);

@@ -179,6 +179,19 @@ Diagnosis read_diagnosis(const JsonField& net, int layers) {
           net.list("trouble_at", read_point)};
 }
 
+// A later version may measure more.
+std::optional<Measure> read_measure(const JsonField& object) {
+  const auto* const name = std::ranges::find(measured_names, object["of"].text());
+  if (name == measured_names.end()) return std::nullopt;
+  Measure measure{.of = static_cast<Measured>(name - measured_names.begin()),
+                  .rule = object.text_or_empty("rule")};
+  const std::int64_t unit = measure.of == Measured::vias ? 1'000'000 : 1;
+  measure.value = object["value"].nanometres() / unit;
+  if (const auto least = object.find("min")) measure.least = least->nanometres() / unit;
+  if (const auto most = object.find("max")) measure.most = most->nanometres() / unit;
+  return measure;
+}
+
 NetResult read_net(const JsonField& object, std::vector<Path> paths, const BoardResult& board) {
   if (board.layers <= 1) put_on_first_layer(paths);
   NetResult net{.name = object["name"].text(), .paths = std::move(paths)};
@@ -188,6 +201,9 @@ NetResult read_net(const JsonField& object, std::vector<Path> paths, const Board
     net.stored_wire_hash = wire_hash_from(object.text_or_empty("wire_hash"));
     if (const auto narrowed = object.find("narrowed"))
       net.narrowed = narrowed->figure(length_field, board.kind);
+    for (std::optional<Measure>& measure : object.list("measures", read_measure)) {
+      if (measure) net.measures.push_back(std::move(*measure));
+    }
     net.reason = read_reason(object, "reason");
     net.diagnosis = read_diagnosis(object, board.layers);
     if (board.kind == BoardKind::pcb)

@@ -79,6 +79,7 @@ class NetWriter {
     if (net.reason != Reason::none) json_.key("reason").text(name_of(net.reason));
     write_figures(json_, net.figures, kind_);
     if (net.narrowed > 0) json_.key("narrowed").raw(amount_text(net.narrowed, kind_));
+    write_measures(net.measures);
     if (const std::uint32_t hash = wire_hash(net)) json_.key("wire_hash").text(wire_hash_text(hash));
     write_diagnosis(net.diagnosis);
     kind_ == BoardKind::grid ? write_paths(net.paths) : write_copper(net.copper);
@@ -86,6 +87,23 @@ class NetWriter {
   }
 
  private:
+  void write_measures(const std::vector<Measure>& measures) {
+    if (measures.empty()) return;
+    json_.key("measures").begin_list();
+    for (const auto& [of, value, least, most, rule] : measures) {
+      const auto write = [&, is_count = of == Measured::vias](std::string_view key, std::int64_t amount) {
+        json_.key(key).raw(is_count ? std::to_string(amount) : millimetres(amount));
+      };
+      json_.begin_object().key("of").text(measured_names.at(static_cast<std::size_t>(of)));
+      write("value", value);
+      if (least) write("min", *least);
+      if (most) write("max", *most);
+      if (!rule.empty()) json_.key("rule").text(rule);
+      json_.end_object();
+    }
+    json_.end_list();
+  }
+
   void write_diagnosis(const Diagnosis& diagnosis) {
     if (!diagnosis.message.empty()) json_.key("message").text(diagnosis.message);
     write_positions("cut_off", diagnosis.cut_off);

@@ -71,6 +71,7 @@ void read_outline(Design& design);
 void read_keepouts(Design& design);
 void read_planes(Design& design);
 void read_rules(Design& design);
+void read_signal_rules(Design& design);
 
 // A keep-out of any kind, or other copper that new wires must avoid, on each of its layers.
 std::vector<Keepout> keepouts_from(Design& design, const Entry& entry);

@@ -110,6 +110,7 @@ DsnFile read_dsn(std::string_view bytes) {
     read_keepouts(design);
     read_planes(design);
     read_rules(design);
+    read_signal_rules(design);
     assume_zone_settings(design.pcb);
     warn_of_unread(design, root);
     return {std::move(design.pcb), warning_lines(design, source)};

@@ -42,14 +42,23 @@ std::optional<Nanometres> read_millimetres(const BoardKeys::Key& key, double lea
 
 NetRule read_net_rule(yaml::Node node) {
   constexpr double finest_width = 0.001;
-  const auto [nets, width, min_width, clearance, layers] =
-      yaml::fields_of(node, "a rule", {"nets", "width", "min_width", "clearance", "layers"});
+  const auto [nets, width, min_width, clearance, layers, pair_gap, max_uncoupled, max_skew, min_length,
+              max_length] = yaml::fields_of(node, "a rule",
+                                            {"nets", "width", "min_width", "clearance", "layers", "pair_gap",
+                                             "max_uncoupled", "max_skew", "min_length", "max_length"});
   if (!nets) node.fail("'nets' is missing; it names the nets that the rule is for, such as [GND] or [\"*\"]");
   NetRule rule{.nets = read_some_names(nets),
                .width = read_millimetres(width, finest_width),
                .min_width = read_millimetres(min_width, finest_width),
                .clearance = read_millimetres(clearance, 0),
-               .layers = read_some_names(layers)};
+               .layers = read_some_names(layers),
+               .pair_gap = read_millimetres(pair_gap, finest_width),
+               .max_uncoupled = read_millimetres(max_uncoupled, 0),
+               .max_skew = read_millimetres(max_skew, 0),
+               .min_length = read_millimetres(min_length, 0),
+               .max_length = read_millimetres(max_length, 0)};
+  if (min_length && rule.max_length && rule.min_length > rule.max_length)
+    min_length->fail("min_length is more than max_length");
   if (min_width && rule.width && rule.min_width > rule.width) min_width->fail("min_width is more than width");
   return rule;
 }

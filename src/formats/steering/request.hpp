@@ -41,6 +41,11 @@ struct NetRule {
   std::optional<Nanometres> min_width;
   std::optional<Nanometres> clearance;
   WrittenNames layers;
+  std::optional<Nanometres> pair_gap;
+  std::optional<Nanometres> max_uncoupled;
+  std::optional<Nanometres> max_skew;
+  std::optional<Nanometres> min_length;
+  std::optional<Nanometres> max_length;
 };
 
 struct SteeringRequest {

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "copper/rip.hpp"
+#include "formats/steering/signal_rules.hpp"
 #include "formats/text/nearest.hpp"
 #include "formats/text/source_text.hpp"
 
@@ -73,10 +74,11 @@ class Steerer {
   // Nets that are asked the same, and had the same class, share a new class.
   void apply_rules(const std::vector<NetRule>& rules) {
     std::map<int, NetClass> asked;
+    std::vector<std::set<int>> nets_of_rule;
     for (const NetRule& rule : rules) {
       LayerSet layers = 0;
       for (const int layer : indices_named(rule.layers, "copper layer", layers_)) layers |= only_layer(layer);
-      for (const int net : indices_named(rule.nets, "net", nets_)) {
+      for (const int net : nets_of_rule.emplace_back(indices_named(rule.nets, "net", nets_))) {
         NetClass& own = asked.try_emplace(net, pcb_.class_of(net)).first->second;
         if (rule.width) own.asked_width = rule.width;
         if (rule.min_width) own.asked_min_width = rule.min_width;
@@ -95,6 +97,7 @@ class Steerer {
       if (is_new) pcb_.classes.push_back(std::move(own));
       index = entry->second;
     }
+    ask_signal_rules(file_, rules, nets_of_rule);
   }
 
  private:

@@ -1,0 +1,48 @@
+// Which nets are to run side by side, and how.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "copper/rulebook.hpp"
+
+namespace wb {
+
+// A pad of each net of a pair, which lie together.
+struct Station {
+  std::array<int, 2> pads{};
+  Point middle;
+  double spread = 0;    // From one pad to the other.
+  LayerSet layers = 0;  // Those that both are on.
+};
+
+struct DiffPair {
+  std::array<int, 2> nets{};
+  Nanometres width = 0;
+  Nanometres gap = 0;
+  std::optional<Nanometres> widest_gap;  // Parallel tracks that face each other across more break a rule.
+  bool is_demanded = false;              // By a rule, and not only suggested by the nets' names.
+  std::vector<Station> stations;
+};
+
+// Those that a rule demands, and those by name whose pads lie together at places far enough apart.
+std::vector<DiffPair> pairs_of(const Rulebook& rules);
+
+// Between nearer stations, the tracks have no room to come together and part again.
+bool has_room_to_couple(const Station& first, const Station& second);
+
+// The least gap that the rules allow between new tracks of the two nets.
+Nanometres clearance_between(const Rulebook& rules, std::array<int, 2> nets);
+
+// The last custom rule that has such a constraint for the item, unless it is ignored.
+struct Ruling {
+  const CustomRule* rule = nullptr;
+  const Constraint* constraint = nullptr;
+};
+Ruling ruling_on(const Pcb& pcb, Constrained what, const Item& item, const Item* other = nullptr);
+
+// What was asked of these two nets, in either order.
+const AskedRule* asked_of_pair(const Pcb& pcb, Constrained what, std::array<int, 2> nets);
+
+}  // namespace wb
