@@ -50,9 +50,9 @@ class Browser:
         return self.command(method, context=self.tab, **parameters)
 
     def evaluate(self, expression: str) -> Any:
-        wrapped = f"JSON.stringify([{expression}])"
+        wrapped = f"(async () => JSON.stringify([await ({expression})]))()"
         target = {"context": self.tab}
-        done = self.command("script.evaluate", expression=wrapped, target=target, awaitPromise=False)
+        done = self.command("script.evaluate", expression=wrapped, target=target, awaitPromise=True)
         if done["type"] != "success":
             sys.exit(f"FAILED: {expression}: {done['exceptionDetails']['text']}")
         return json.loads(done["result"]["value"])[0]

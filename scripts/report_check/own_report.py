@@ -93,7 +93,7 @@ def check_open_nets(reader: Reader) -> None:
     reader.click("#messages .excused button")
     expect("a PCB's blocker stands out", lambda: reader.shows("#pictures path.blocker"))
     expect("the trapped pad is marked", lambda: reader.shows("#pictures .trouble .lit"))
-    reader.drag([reader.middle("#pictures .trouble .lit")], pressed=False)
+    reader.drag([reader.middle("#pictures .trouble .lit:last-child")], pressed=False)
 
     def pointed_at() -> list[float]:
         found = re.fullmatch(r"\((.+), (.+)\) mm", reader.texts("#cursor")[0])

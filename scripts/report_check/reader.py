@@ -80,6 +80,8 @@ class Reader:
         """Scrolls to the element first."""
         found = f"document.querySelectorAll({json.dumps(selector)})[{index}]"
         self.browser.evaluate(f"{found}.scrollIntoView({{block: 'nearest', inline: 'nearest'}})")
+        # A touch goes by what was last painted.
+        self.browser.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
         box = self.box(selector, index)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -56,7 +56,8 @@ std::string stacked(const Pcb& pcb, const PcbMarkup& parts) {
                                    palette::board.text(), palette::faint_text.text(), parts.outline);
   markup += group(outlined(palette::faint_text, 1.5), parts.other_edges);
   markup +=
-      group(R"(fill-opacity=".09" stroke-opacity=".35" stroke-width="1")", each_layer(&LayerMarkup::planes));
+      group(R"(fill-opacity=".03" stroke-opacity=".35" stroke-width="1")", each_layer(&LayerMarkup::planes));
+  markup += each_layer([](const LayerMarkup& layer) { return group(R"(opacity=".2")", layer.fills); });
   markup += group(keepout_style, each_layer(&LayerMarkup::keepouts));
   markup += group(R"(opacity=".25")", each_layer(&LayerMarkup::texts));
   markup += group(R"(opacity=".55")", each_layer(&LayerMarkup::drawings));
@@ -94,7 +95,7 @@ std::vector<LegendKey> legend_of(const Pcb& pcb, const PcbMarkup& parts) {
     keys.push_back(
         area_key("copper drawing or text", layer_colour(pcb, pcb.drawings.front().copper.layer), 0.5));
   if (on_any_layer(&LayerMarkup::planes))
-    keys.push_back(area_key("plane", layer_colour(pcb, pcb.zones.front().layer), 0.25));
+    keys.push_back(area_key("zone", layer_colour(pcb, pcb.zones.front().layer), 0.25));
   if (on_any_layer(&LayerMarkup::keepouts)) keys.push_back(keepout_key());
   if (!parts.open_connections.empty()) keys.push_back(open_key());
   if (!parts.trouble.empty()) keys.push_back(trouble_key());

@@ -11,7 +11,8 @@ namespace wb::draw {
 
 // Each member holds SVG elements that have no colour of their own.
 struct LayerMarkup {
-  std::string planes;
+  std::string planes;  // The zones' outlines.
+  std::string fills;
   std::string keepouts;
   std::string drawings;
   std::string texts;

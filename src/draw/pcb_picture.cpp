@@ -1,7 +1,10 @@
 // A circuit board's items and a routing of it, each as SVG elements.
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <numbers>
 
+#include "draw/pcb_fill.hpp"
 #include "draw/pcb_markup.hpp"
 #include "draw/pcb_projection.hpp"
 #include "draw/picture.hpp"
@@ -12,6 +15,40 @@ namespace {
 constexpr double trouble_radius = 11;
 
 std::string net_attribute(int net) { return net == no_net ? "" : fmt::format(R"( data-net="{}")", net); }
+
+// The room for a name on a pad, in pixels.
+struct NameRoom {
+  Pixel centre;
+  double length = 0;
+  double height = 0;
+  double turn = 0;  // In degrees, so that the name reads from the left or from below.
+};
+
+NameRoom name_room(const Pad& pad, const Projection& view) {
+  const Box box = bounds_of(pad);
+  NameRoom room{view.at({(box.low.x + box.high.x) / 2, (box.low.y + box.high.y) / 2}),
+                view.length(box.high.x - box.low.x), view.length(box.high.y - box.low.y)};
+  // An oval or a rectangle may lie at any angle, and is then much smaller than its box.
+  const Shape& shape = pad.shapes.front().shape;
+  const std::vector<Point>& core = shape.points;
+  if (core.size() == 2 || core.size() == 4) {
+    const auto side = [&](Point from, Point to) {
+      return view.length(std::llround(distance(from, to)) + 2 * shape.radius);
+    };
+    const Pixel from = view.at(core[0]);
+    const Pixel to = view.at(core[1]);
+    room.length = side(core[0], core[1]);
+    room.height = side(core[1], core[core.size() == 4 ? 2 : 1]);
+    room.turn = std::round(std::atan2(to.y - from.y, to.x - from.x) * 180 / std::numbers::pi);
+  }
+  const bool stands = std::abs(std::remainder(room.turn, 180)) > 45;
+  if (room.height > (stands ? 1 / 1.2 : 1.2) * room.length) {
+    std::swap(room.length, room.height);
+    room.turn += 90;
+  }
+  room.turn = std::fmod(room.turn + 450, 180) - 90;
+  return room;
+}
 
 class PcbPainter {
  public:
@@ -41,6 +78,7 @@ class PcbPainter {
     for (const Keepout& keepout : pcb_.keepouts)
       add(parts_.layers[keepout.area.layer].keepouts, view_.element(keepout.area.shape));
     for (const Pad& pad : pcb_.pads) add_net_name(pad);
+    add_fills(results);
     picture.markup = stacked(pcb_, parts_);
     picture.legend = legend_of(pcb_, parts_);
     if (bytes_left_ == 0)
@@ -90,16 +128,13 @@ class PcbPainter {
   void add_net_name(const Pad& pad) {
     if (pad.net == no_net || pad.shapes.empty()) return;
     const std::string name = shortened(pcb_.nets[pad.net].name, 16);
-    const Box box = bounds_of(pad);
-    const double width = view_.length(box.high.x - box.low.x);
-    const double height = view_.length(box.high.y - box.low.y);
-    const double size = std::min(
-        {11.0, 0.6 * std::min(width, height), 0.8 * std::max(width, height) / (text_width(name) + 0.1)});
-    const Pixel centre = view_.at({(box.low.x + box.high.x) / 2, (box.low.y + box.high.y) / 2});
+    const auto [centre, length, height, turn] = name_room(pad, view_);
+    const double size = std::min({11.0, 0.6 * height, 0.8 * length / (text_width(name) + 0.1)});
     add(pad.shapes.size() == 1 ? parts_.layers[pad.shapes.front().layer].names : parts_.names,
         fmt::format(R"svg(<text{} transform="translate({} {}){}" y="{}" font-size="{}">{}</text>)svg",
-                    net_attribute(pad.net), centre.x, centre.y, height > 1.2 * width ? " rotate(-90)" : "",
-                    rounded(0.35 * size), rounded(size), xml_text(name)));
+                    net_attribute(pad.net), centre.x, centre.y,
+                    turn != 0 ? fmt::format(" rotate({})", turn) : "", rounded(0.35 * size), rounded(size),
+                    xml_text(name)));
   }
 
   void add_copper(const Copper& copper, int net, std::string LayerMarkup::*part) {
@@ -150,6 +185,13 @@ class PcbPainter {
     add(parts_.layers[plane.layer].planes,
         fmt::format("<path{} d=\"{}{}\"/>\n", net_attribute(plane.net), view_.rings({plane.outline}),
                     view_.rings(plane.windows)));
+  }
+
+  // Last, with the bytes that are left. Without them the zones still have their outlines.
+  void add_fills(const std::vector<const NetResult*>& results) {
+    std::vector<std::string> fills = fill_markup(pcb_, results, view_, bytes_left_);
+    for (std::size_t layer = 0; layer < fills.size(); ++layer)
+      parts_.layers[layer].fills = std::move(fills[layer]);
   }
 
   const Pcb& pcb_;

@@ -60,7 +60,10 @@ std::string framed(const Picture& picture, std::string_view name, const BoardRes
   append(svg, "<g font-size=\"{}\" fill=\"{}\"><text x=\"{}\" y=\"48\">{}</text>\n{}</g>\n", small_font,
          palette::faint_text.text(), padding, figures, footer);
   append(svg, "<g transform=\"translate({} {})\">\n", std::floor((width - picture.width) / 2), header_height);
-  return svg + picture.markup + "</g>\n</svg>\n";
+  if (!picture.millimetres) return svg + picture.markup + "</g>\n</svg>\n";
+  // A zone may reach far past its board. An inner `svg` cuts it off before the title.
+  append(svg, "<svg width=\"{}\" height=\"{}\">\n", picture.width, picture.height);
+  return svg + picture.markup + "</svg>\n</g>\n</svg>\n";
 }
 
 }  // namespace

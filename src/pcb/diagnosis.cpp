@@ -136,6 +136,7 @@ void explain_no_way(const Wiring& wiring, const OpenNet& open, const std::vector
                   is_area ? "move the part or the keep-out" : "make room there, or ease the rule");
   mark_places({clash}, diagnosis);
   mark_places(clashes, diagnosis);
+  if (!nearest.pads.empty()) diagnosis.trouble_at.push_back(pcb.pads[nearest.pads.front()].centre);
   if (clash.other.net != no_net) diagnosis.blocked_by.push_back(pcb.nets[clash.other.net].name);
 }
 

@@ -8,6 +8,7 @@
 #include "draw/picture.hpp"
 #include "support/boards.hpp"
 #include "support/catch.hpp"
+#include "support/pcbs.hpp"
 
 namespace wb {
 namespace {
@@ -152,6 +153,22 @@ TEST_CASE("a PCB whose y grows down is drawn that way up, with its holes, drawin
     CHECK(std::abs(scale.left + x * scale.right - 18) < 0.001);
     CHECK(std::abs(scale.top + y * scale.down - 8) < 0.001);
   }
+}
+
+TEST_CASE("a zone's fill is drawn around the new tracks, without its islands") {
+  constexpr Nanometres mm = 1'000'000;
+  const Pcb pcb = test::SmallDsn{.structure = "(plane A (rect top 0 0 20 10))"}.pcb();
+  const auto pieces = [&](const NetResult& other) {
+    return Document(draw_svg(pcb, result_of({other}))).count("//g[@data-layer=0]/g[@opacity]/g[@data-net=0]");
+  };
+  const auto with_track = [](int layer, Point from, Point to) {
+    return NetResult{.name = "B", .copper = {.tracks = {{layer, mm / 5, {from, to}}}}};
+  };
+  CHECK(pieces({.name = "B"}) == 1);
+  CHECK(pieces(with_track(0, {10 * mm, 0}, {10 * mm, 10 * mm})) == 2);
+  CHECK(pieces(with_track(0, {0, 7 * mm}, {20 * mm, 7 * mm})) == 1);  // Above it there is no pad of A.
+  CHECK(pieces(with_track(9, {10 * mm, 0}, {10 * mm, 10 * mm})) == 1);
+  CHECK(pieces({.name = "B", .figures = {.length = 5}}) == 0);  // Stored without its tracks.
 }
 
 }  // namespace

@@ -104,6 +104,7 @@ TEST_CASE("a pad under a keep-out is the one that is named") {
       "no way was found to pad J2-1, even with no other wires: the keep-out at "));
   REQUIRE_FALSE(diagnosis.trouble_at.empty());
   CHECK(distance(diagnosis.trouble_at.front(), {18 * mm, 3 * mm}) < 1.5 * mm);
+  CHECK(diagnosis.trouble_at.back() == Point{18 * mm, 3 * mm});
 }
 
 TEST_CASE("a pad off the board is unreachable") {
