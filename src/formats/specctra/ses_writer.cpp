@@ -42,7 +42,8 @@ char choose_quote(const Pcb& pcb) {
     }
     return unwritable_and_bare;
   };
-  return std::ranges::min({'"', '\'', '$'}, {}, troubles);
+  constexpr std::string_view quotes = "\"'$";
+  return *std::ranges::min_element(quotes, {}, troubles);
 }
 
 Copper unlocked(Copper copper) {
