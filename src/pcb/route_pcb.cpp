@@ -67,7 +67,14 @@ class PcbRouter {
       std::erase_if(changed, [&](int net) { return is_same(wiring_.of(net), finished_[net]); });
       if (changed.empty()) return;
       options_.report({"finishing"});
-      finish_nets(wiring_, changed, *survey_, options_.stop);
+      const std::vector<Copper> unfinished = wiring_.all();
+      finish_nets(wiring_, changed, finished_, *survey_, options_.stop);
+      resurvey();
+      // Two pours can go on cutting each other, and a joined net matters more than a smooth one.
+      if (retries >= 2 && survey_->open > open) {
+        wiring_.set_all(unfinished);
+        resurvey();
+      }
       settle_pours(changed);
       for (const int net : changed) make_ready_to_write(wiring_, net);
       drop_rejected();
@@ -79,7 +86,6 @@ class PcbRouter {
 
   // What one net gives up lets the next one's fill grow.
   void settle_pours(const std::vector<int>& nets) {
-    resurvey();
     bool is_stale = false;
     for (const int net : nets) {
       if (survey_->fill_of(net).empty()) continue;
