@@ -16,9 +16,12 @@ namespace {
 
 constexpr std::size_t most_places = 20;
 
-std::string island_name(const Pcb& pcb, const Island& island) {
-  return island.pads.empty() ? describe(pcb, island.wiring.front())
-                             : "pad " + printable(pcb.pads[island.pads.front()].name);
+// By its pad that is nearest to the place.
+std::string island_name(const Pcb& pcb, const Island& island, std::optional<Point> place = std::nullopt) {
+  const auto distance_to = [&](int pad) { return place ? distance(*place, pcb.pads[pad].centre) : 0; };
+  return island.pads.empty()
+             ? describe(pcb, island.wiring.front())
+             : "pad " + printable(pcb.pads[std::ranges::min(island.pads, {}, distance_to)].name);
 }
 
 // For each net, what the ways that it would like to take run into.
@@ -110,7 +113,10 @@ void explain_no_way(const Wiring& wiring, const OpenNet& open, const std::vector
     return;
   }
   const auto distance_to = [&](Point place, const Island& island) {
-    return gap(place, shape_of(island.box(pcb)));
+    double least =
+        island.pads.empty() ? distance(place, island.box(pcb).centre()) : std::numeric_limits<double>::max();
+    for (const int pad : island.pads) least = std::min(least, distance(place, pcb.pads[pad].centre));
+    return least;
   };
   if (clashes.empty()) {
     diagnosis.message = fmt::format(
@@ -124,16 +130,20 @@ void explain_no_way(const Wiring& wiring, const OpenNet& open, const std::vector
       std::ranges::find(clashes, ItemKind::keepout, [](const Clash& clash) { return clash.other.kind; });
   const Clash& clash = keepout != clashes.end() ? *keepout : clashes.front();
   const Point place = clash.place.centre();
-  const Island& nearest = *std::ranges::min_element(
-      open.islands, {}, [&](const Island& island) { return distance_to(place, island); });
+  // The largest island is the net itself, and one of the others is what cannot be reached.
+  const Island* largest =
+      &*std::ranges::max_element(open.islands, {}, [](const Island& island) { return island.pads.size(); });
+  const Island& nearest = *std::ranges::min_element(open.islands, {}, [&](const Island& island) {
+    return std::pair(&island == largest && island.pads.size() > 1, distance_to(place, island));
+  });
   const bool is_area = clash.other.kind == ItemKind::keepout;
   const std::string rule = is_area ? ""
                                    : fmt::format(", and {} is {:g} mm", clash.limit.name(),
                                                  static_cast<double>(clash.limit.value) / 1e6);
   diagnosis.message =
       fmt::format("no way was found to {}, even with no other wires: {} is in the way at {} mm{}; {}",
-                  island_name(pcb, nearest), describe_with_net(pcb, clash.other), place_text(place), rule,
-                  is_area ? "move the part or the keep-out" : "make room there, or ease the rule");
+                  island_name(pcb, nearest, place), describe_with_net(pcb, clash.other), place_text(place),
+                  rule, is_area ? "move the part or the keep-out" : "make room there, or ease the rule");
   mark_places({clash}, diagnosis);
   mark_places(clashes, diagnosis);
   if (!nearest.pads.empty()) diagnosis.trouble_at.push_back(pcb.pads[nearest.pads.front()].centre);

@@ -65,12 +65,12 @@ int likely_profiles(const Pcb& pcb) {
   return std::min<int>(static_cast<int>(sizes.size()) + 1, 5);
 }
 
-std::vector<Nanometres> pitches_for(const Pcb& pcb, const Box& area) {
+std::vector<Nanometres> pitches_for(const Pcb& pcb, const Box& area, bool slim) {
   constexpr double quick_nodes = 150'000;  // A lattice this small is tried in place of coarser ones.
   const double most_nodes = 40e6 / (2 + likely_profiles(pcb));  // About 700 MB.
   const NetClass& usual = commonest_class(pcb);
-  const Nanometres track_pitch =
-      usual.width + std::max(usual.clearance, pcb.limits.clearance) + safety_margin + 2;
+  const Nanometres track_pitch = (slim ? slim_width(pcb) : usual.width) +
+                                 std::max(usual.clearance, pcb.limits.clearance) + safety_margin + 2;
 
   // With a whole number of steps from track to track, a bundle of them wastes no room.
   std::vector<Nanometres> pitches;

@@ -15,8 +15,9 @@ Box populated_area(const Pcb& pcb);
 // About how many nodes a lattice has.
 double node_count(const Pcb& pcb, const Box& area, Nanometres pitch);
 
-// The pitches to try in turn: one that suits the board's rules, then finer ones as far as memory allows.
-std::vector<Nanometres> pitches_for(const Pcb& pcb, const Box& area);
+// The pitches to try in turn: one that suits the usual track, or the slim one, then finer ones as far as
+// memory allows.
+std::vector<Nanometres> pitches_for(const Pcb& pcb, const Box& area, bool slim = false);
 
 // The pitch, halved up to `most_halvings` times while the lattice has no more than `most_nodes`.
 Nanometres refined(const Pcb& pcb, const Box& area, Nanometres pitch, int most_halvings, double most_nodes);

@@ -18,7 +18,7 @@ struct Rung {
 };
 constexpr std::array ladder{
     Rung{2'000'000, Narrowing::to_finest_class, 0, 1}, Rung{2'500'000, Narrowing::to_the_limit, 1, 2},
-    Rung{4'000'000, Narrowing::to_the_limit, 2, 2}, Rung{3'000'000, Narrowing::everywhere, 2, 2},
+    Rung{4'000'000, Narrowing::every_via, 2, 2}, Rung{3'000'000, Narrowing::everywhere, 2, 2},
     Rung{6'000'000, Narrowing::everywhere, 1, 2}};
 
 constexpr double most_scout_nodes = 2e6;
@@ -59,6 +59,7 @@ class Repairer {
     options_.on_progress = {};
     for (int idle = 0; survey_.open > 0 && idle < most_idle_rounds && may_go_on(); ++options_.seed) {
       rung_ = ladder[idle < std::ssize(ladder) ? idle : ladder.size() - 1 - idle % 2];
+      rung_.narrowing = std::max(rung_.narrowing, params_.narrowing);
       is_first_rung_ = idle == 0;
       const std::vector<Copper> before = wiring_.all();
       if (!run_round()) {

@@ -2,6 +2,7 @@
 // its way, and a window round each crossing is then routed anew on a finer lattice.
 #pragma once
 
+#include "pcb/lattice/plan.hpp"
 #include "pcb/survey.hpp"
 #include "route/options.hpp"
 
@@ -11,6 +12,7 @@ struct RepairParams {
   Box area;              // What may be routed on.
   Nanometres pitch = 0;  // That of the lattice that the wires were laid on.
   std::uint64_t work = 0;
+  Narrowing narrowing = Narrowing::to_finest_class;  // That they were laid with.
 };
 
 // Never leaves more open than it found. `survey` is brought up to date. Returns the work done.

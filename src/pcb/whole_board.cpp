@@ -67,20 +67,17 @@ class WholeBoardRouter {
         budget_(options.work(board_work)) {}
 
   RepairParams route(const std::vector<Copper>& fixed) {
-    const Box area = populated_area(pcb_);
-    const std::vector<Nanometres> pitches = pitches_for(pcb_, area);
-    RepairParams best_params = attempt({.area = area, .pitch = pitches.front()});
+    PassPlan plan{.area = populated_area(pcb_)};
+    plan.pitch = pitches_for(pcb_, plan.area).front();
+    RepairParams best_params = attempt(plan);
     std::vector<Copper> best = wiring_.all();
     std::int64_t fewest = survey_.open;
     int stalled = 0;
-    for (std::size_t finer = 1; fewest > 0 && stalled < options_.tries(2) && may_go_on(); ++finer) {
+    for (int rung = 1; fewest > 0 && stalled < options_.tries(3) && may_go_on(); ++rung) {
       wiring_.set_all(fixed);
       survey_ = Survey(wiring_, options_.stop);
       ++options_.seed;
-      const RepairParams params = attempt({.area = area,
-                                           .pitch = pitches[std::min(finer, pitches.size() - 1)],
-                                           .narrowing = Narrowing::to_the_limit,
-                                           .has_every_via = true});
+      const RepairParams params = attempt(freer_plan(rung, plan.area));
       stalled = survey_.open < fewest ? 0 : stalled + 1;
       if (stalled == 0) std::tie(best, fewest, best_params) = std::tuple(wiring_.all(), survey_.open, params);
     }
@@ -88,14 +85,34 @@ class WholeBoardRouter {
       wiring_.set_all(best);
       survey_ = Survey(wiring_, {});
     }
+    if (repairs_ran_short_) {
+      best_params.work = std::max(budget_ / 8, budget_ - std::min(budget_, work_));
+      repair(wiring_, survey_, best_params, options_);
+    }
+    best_params.work = budget_ / 32;
     return best_params;
   }
 
   Reason stopped() const { return stopped_; }
 
  private:
+  // A finer lattice helps a small board. A large one cannot afford it, and gains more from smaller copper.
+  PassPlan freer_plan(int rung, const Box& area) const {
+    const bool is_large = first_work_ > board_work / 12;
+    const bool is_slim = rung >= (is_large ? 2 : 3);
+    const std::vector<Nanometres> pitches = pitches_for(pcb_, area, is_slim);
+    const int finer = is_large ? std::max(0, rung - 2) : is_slim ? rung - 1 : rung;
+    return {.area = area,
+            .pitch = pitches[std::min<std::size_t>(finer, pitches.size() - 1)],
+            .narrowing = is_slim                ? Narrowing::everywhere
+                         : is_large || rung > 1 ? Narrowing::every_via
+                                                : Narrowing::to_the_limit,
+            .has_every_via = true};
+  }
+
   bool may_go_on() const {
-    return work_ < budget_ && stopped_ == Reason::none && !options_.stop.requested() && !is_hopeless_;
+    return work_ + last_work_ < budget_ && stopped_ == Reason::none && !options_.stop.requested() &&
+           !is_hopeless_;
   }
 
   RepairParams attempt(PassPlan plan) {
@@ -110,7 +127,8 @@ class WholeBoardRouter {
       pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
     }
     const PassOutcome outcome = pass->negotiate({});
-    work_ += pass->work();
+    work_ += last_work_ = pass->work();
+    if (first_work_ == 0) first_work_ = static_cast<double>(last_work_) / options_.effort;
     const bool had_room = outcome.open == pass->open_alone();
     pass.reset();
     for (std::size_t job = 0; job < nets.size(); ++job) {
@@ -120,14 +138,14 @@ class WholeBoardRouter {
     }
     stopped_ = std::max(stopped_, outcome.stopped);
     survey_ = Survey(wiring_, {});
-    RepairParams params{board_bounds(pcb_), plan.pitch,
-                        std::max(budget_ / 8, (budget_ - std::min(budget_, work_)) / 2)};
+    const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / 12, plan.narrowing};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
-    work_ += repair(wiring_, survey_, params, options_);
+    const std::uint64_t repair_work = repair(wiring_, survey_, params, options_);
+    work_ += repair_work;
+    repairs_ran_short_ |= repair_work >= params.work;
     // What is open is so even with the board to itself, and on the finest lattices.
     is_hopeless_ = had_room && outcome.open >= open && survey_.open == open;
-    params.work = budget_ / 16;
     return params;
   }
 
@@ -137,6 +155,9 @@ class WholeBoardRouter {
   RouteOptions options_;
   std::uint64_t budget_;
   std::uint64_t work_ = 0;
+  std::uint64_t last_work_ = 0;  // Of an attempt, less its repairs.
+  double first_work_ = 0;
+  bool repairs_ran_short_ = false;
   bool is_hopeless_ = false;
   Reason stopped_ = Reason::none;
 };

@@ -20,7 +20,9 @@ void round_to(const Resolution& resolution, Copper& copper) {
 // While it lasts, the tracks and vias that were finished before are locked, so that they stay as they are.
 class KeptAsFinished {
  public:
-  KeptAsFinished(Copper& copper, const Copper& finished) : copper_(copper), finished_(finished) { lock(true); }
+  KeptAsFinished(Copper& copper, const Copper& finished) : copper_(copper), finished_(finished) {
+    lock(true);
+  }
   KeptAsFinished(const KeptAsFinished&) = delete;
   KeptAsFinished& operator=(const KeptAsFinished&) = delete;
   ~KeptAsFinished() { lock(false); }
@@ -30,12 +32,15 @@ class KeptAsFinished {
     for (Track& track : copper_.tracks) {
       const auto is_it = [&](const Track& old) {
         return !old.is_locked && old.layer == track.layer && old.width == track.width &&
-               (old.points == track.points || std::equal(old.points.begin(), old.points.end(), track.points.rbegin(), track.points.rend()));
+               (old.points == track.points ||
+                std::equal(old.points.begin(), old.points.end(), track.points.rbegin(), track.points.rend()));
       };
       if (std::ranges::any_of(finished_.tracks, is_it)) track.is_locked = is_locked;
     }
     for (Via& via : copper_.vias) {
-      const auto is_it = [&](const Via& old) { return !old.is_locked && old.at == via.at && old.type == via.type; };
+      const auto is_it = [&](const Via& old) {
+        return !old.is_locked && old.at == via.at && old.type == via.type;
+      };
       if (std::ranges::any_of(finished_.vias, is_it)) via.is_locked = is_locked;
     }
   }
@@ -47,7 +52,12 @@ class KeptAsFinished {
 class NetFinisher {
  public:
   NetFinisher(Wiring& wiring, int net, const Survey& survey, const Copper& finished)
-      : finished_(finished), wiring_(wiring), index_(wiring.index()), net_(net), survey_(survey), copper_(wiring.of(net)) {}
+      : finished_(finished),
+        wiring_(wiring),
+        index_(wiring.index()),
+        net_(net),
+        survey_(survey),
+        copper_(wiring.of(net)) {}
 
   // Returns whether the net changed.
   bool improve(bool is_first) {
@@ -111,7 +121,8 @@ bool has_narrow_track(const Wiring& wiring, int net) {
 
 }  // namespace
 
-void finish_nets(Wiring& wiring, const std::vector<int>& nets, const std::vector<Copper>& finished, const Survey& survey, const Stop& stop) {
+void finish_nets(Wiring& wiring, const std::vector<int>& nets, const std::vector<Copper>& finished,
+                 const Survey& survey, const Stop& stop) {
   constexpr int passes = 3;  // A track that moves leaves room for its neighbours.
   // Widths first, before other tracks are pulled into the room that they need.
   for (const int net : nets) {

@@ -15,9 +15,10 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, La
   NetlistParams params;
   params.negotiation = {.first_toll = step_cost / 2,
                         .last_toll = 20 * step_cost,
+                        .per_history = 4,
                         .against_grain = 6,
                         .margin = steps_in(4),
-                        .overestimate = 4,
+                        .overestimate = 6,
                         .patience = 60};
   params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
   params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};

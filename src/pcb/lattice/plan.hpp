@@ -13,7 +13,8 @@ inline constexpr Nanometres safety_margin = 2000;
 enum class Narrowing {
   to_finest_class,  // Beside obstacles, a wide track may be as thin as the board's other tracks.
   to_the_limit,     // There, any track or via may be as small as the rules allow.
-  everywhere,       // All are, and are widened afterwards.
+  every_via,        // All vias are, and are widened afterwards where there is room.
+  everywhere,       // All tracks are narrower too.
 };
 
 // What a wire may cross, at a toll, to find out what is in its way.

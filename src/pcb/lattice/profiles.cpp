@@ -34,6 +34,13 @@ const NetClass& commonest_class(const Pcb& pcb) {
   return pcb.classes[std::ranges::max_element(pads) - pads.begin()];
 }
 
+Nanometres slim_width(const Pcb& pcb) {
+  const Nanometres usual = commonest_class(pcb).width;
+  if (!pcb.steering.may_narrow || !pcb.limits.track_width) return usual;
+  return std::min(
+      usual, pcb.resolution.rounded_up(std::max({usual * 3 / 5, *pcb.limits.track_width, thinnest_track})));
+}
+
 Profiles::Profiles(const Rulebook& rules, const Levels& levels, const std::vector<OpenNet>& nets,
                    const PassPlan& plan)
     : rules_(rules),
@@ -53,7 +60,6 @@ Profiles::Profiles(const Rulebook& rules, const Levels& levels, const std::vecto
       }
       Gauges& gauges = gauges_.emplace_back(levels.is_via(level) ? via_gauges(open.net, level)
                                                                  : track_gauges(open.net, level));
-      if (plan.narrowing == Narrowing::everywhere) gauges.usual = gauges.narrow;
       assign(gauges.usual, level);
       assign(gauges.narrow, level);
     }
@@ -98,7 +104,9 @@ Gauges Profiles::track_gauges(int net, int level) const {
   const Nanometres usual =
       pcb_.resolution.rounded_up(rules_.width(placed(probes_of({net}, level).front())).usual);
   const Nanometres floor = plan_.narrowing == Narrowing::to_finest_class ? finest_width_ : 0;
-  return {{net, usual}, {net, std::min(usual, std::max(floor, least_width(net, level)))}};
+  const Nanometres narrow = std::min(usual, std::max(floor, least_width(net, level)));
+  const bool is_slim = plan_.narrowing == Narrowing::everywhere;
+  return {{net, is_slim ? std::max(narrow, std::min(usual, slim_width(pcb_))) : usual}, {net, narrow}};
 }
 
 Gauges Profiles::via_gauges(int net, int level) const {
@@ -118,7 +126,8 @@ Gauges Profiles::via_gauges(int net, int level) const {
   if (types.empty()) return {};
   const bool may_shrink = pcb_.steering.may_narrow && plan_.narrowing != Narrowing::to_finest_class;
   const int smallest = std::ranges::min(types, {}, [&](int type) { return via_radius(pcb_, type); });
-  return {{net, 0, types.front()}, {net, 0, may_shrink ? smallest : types.front()}};
+  const int narrow = may_shrink ? smallest : types.front();
+  return {{net, 0, plan_.narrowing >= Narrowing::every_via ? narrow : types.front()}, {net, 0, narrow}};
 }
 
 void Profiles::assign(Gauge& gauge, int level) {

@@ -84,4 +84,7 @@ class Profiles {
 // The class that most pads belong to.
 const NetClass& commonest_class(const Pcb& pcb);
 
+// Its width where all tracks are narrowed.
+Nanometres slim_width(const Pcb& pcb);
+
 }  // namespace wb
