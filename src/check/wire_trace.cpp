@@ -46,6 +46,9 @@ WireTracer::WireTracer(const Board& board, const std::vector<std::uint32_t>& ext
     : board_(board), extras_(extras), marks_(board.cell_count() / 64 + 1) {}
 
 WireTrace WireTracer::trace(const std::vector<Position>& pins, const std::vector<Path>& paths) {
+  if (paths.size() == 1) {
+    if (const std::optional<Figures> figures = figures_if_plain(pins, paths.front())) return {*figures};
+  }
   trace_ = {};
   joints_.clear();
   for (const Position& pin : pins) {
@@ -61,6 +64,40 @@ WireTrace WireTracer::trace(const std::vector<Position>& pins, const std::vector
   Figures& figures = trace_.figures;
   figures.cost += figures.length + figures.vias * board_.costs.via + figures.bends * board_.costs.bend;
   return trace_;
+}
+
+// One walk is enough for a faultless path from pin to pin on one layer. It takes a copy of the obstacles, so it
+// is tried only on a winding path and a small board.
+std::optional<Figures> WireTracer::figures_if_plain(const std::vector<Position>& pins, const Path& path) {
+  constexpr std::int64_t most_cells_a_corner = 2048;
+  constexpr std::int64_t most_cells = 1 << 22;
+  if (board_.cell_count() > std::min(most_cells, most_cells_a_corner * std::ssize(path))) return std::nullopt;
+  const auto is_on = [](const Position& cell, const Position& pin) { return cell.row == pin.row && cell.col == pin.col; };
+  if (board_.layer_count() != 1 || !extras_.empty() || pins.size() != 2 || path.size() < 2 ||
+      !is_on(path.front(), pins[0]) || !is_on(path.back(), pins[1]))
+    return std::nullopt;
+
+  taken_ = board_.layers[0].blocked;
+  std::uint64_t* const words = taken_.row_words(0).data();
+  const auto row_bits = static_cast<std::int64_t>(64 * taken_.row_words(0).size());
+  std::uint64_t clashes = 0;
+  const auto take = [&](std::int64_t bit) {
+    clashes |= words[bit >> 6] & mark_of(bit);
+    words[bit >> 6] |= mark_of(bit);
+  };
+  Figures figures{.connections = 1, .connected = 1};
+  std::int64_t bit = path.front().row * row_bits + path.front().col;
+  take(bit);
+  for (std::size_t i = 1; i < path.size(); ++i) {
+    const int down = path[i].row - path[i - 1].row;
+    const int across = path[i].col - path[i - 1].col;
+    const std::int64_t stride = sign(down) * row_bits + sign(across);
+    for (int moves = std::abs(down + across); moves > 0; --moves) take(bit += stride);
+    figures.length += std::abs(down + across);
+    figures.bends += static_cast<int>(i > 1 && (down == 0) != (path[i - 1].row == path[i - 2].row));
+  }
+  figures.cost = figures.length + figures.bends * board_.costs.bend;
+  return clashes == 0 ? std::optional(figures) : std::nullopt;
 }
 
 int WireTracer::joint_at(std::int64_t cell) const {

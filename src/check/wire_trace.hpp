@@ -50,6 +50,7 @@ class WireTracer {
   void add_joint(const Position& at) { joints_.push_back({cell_number(board_, at), at}); }
   int joint_at(std::int64_t cell) const;
   int joint_of(const Position& pin) const;
+  std::optional<Figures> figures_if_plain(const std::vector<Position>& pins, const Path& path);
   void mark_path(const Path& path);
   void settle_joints();
   void join_pins(const std::vector<Position>& pins);
@@ -60,6 +61,7 @@ class WireTracer {
   const Board& board_;
   const std::vector<std::uint32_t>& extras_;
   std::vector<std::uint64_t> marks_;  // Between the walks, the cells of the chains. Clear between nets.
+  BitGrid taken_;  // For a plain wire: the obstacles, and the cells that it has passed.
   std::vector<Joint> joints_;
   DisjointSets pieces_{0};  // Of the joints.
   WireTrace trace_;

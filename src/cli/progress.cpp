@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "cli/console.hpp"
+#include "model/text.hpp"
 
 namespace wb {
 namespace {
@@ -15,6 +16,15 @@ std::string clock_text(double seconds) {
   const long whole = std::lround(seconds);
   if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+// Empty unless a board is taking long.
+std::string stage_text(const Stages& stages) {
+  const std::optional<Stages::Stage> stage = stages.oldest();
+  if (!stage || std::chrono::steady_clock::now() - stage->since < 500ms) return "";
+  const auto& [name, connected, connections] = stage->progress;
+  const std::string counts = connections == 0 ? "" : fmt::format(", {}/{} connections", connected, connections);
+  return fmt::format("; {}{} ({})", name, counts, printable(stage->board));
 }
 
 void redraw(std::string_view line) {
@@ -49,9 +59,9 @@ std::string Progress::line() const {
   std::string text =
       fmt::format("[{}/{}] {} failed, {} elapsed", done, boards_, state_.failed.load(), clock_text(seconds));
   if (state_.interrupted) return text + ", stopping";
-  if (done == 0) return text;
+  if (done == 0) return text + stage_text(state_.stages);
   const double left = seconds * static_cast<double>(boards_ - done) / static_cast<double>(done);
-  return fmt::format("{}, about {} left", text, clock_text(left));
+  return fmt::format("{}, about {} left{}", text, clock_text(left), stage_text(state_.stages));
 }
 
 }  // namespace wb

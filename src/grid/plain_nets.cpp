@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 #include <vector>
 
 #include "route/obstruction.hpp"
@@ -88,7 +87,7 @@ Routing route_plain_nets(const Board& board, std::span<const int> nets, const Ro
   for (const int net : nets) {
     if (const PathEnds ends = ends_of(board.nets[net]); are_free(board, ends)) wanted.push_back(ends);
   }
-  const std::optional<RunGraph> graph = run_graph_if_quicker(blocked, wanted, options.stop);
+  const LayerGraphs graphs = graph_if_quicker(blocked, wanted, options.stop);
 
   Routing routing;
   routing.nets.resize(nets.size());
@@ -96,11 +95,11 @@ Routing route_plain_nets(const Board& board, std::span<const int> nets, const Ro
     routing.nets[i] = route_net(board, board.nets[nets[i]], paths, options.stop);
   };
   if (wanted.size() <= 1 || std::ssize(wanted) * board.cell_count() < work_worth_sharing) {
-    TextbookPaths paths(blocked, graph);
+    TextbookPaths paths(blocked, graphs);
     for (std::size_t i = 0; i < nets.size(); ++i) route(i, paths);
   } else {
     // A thread's workspace is safe from other tasks because routing a net starts no loop of its own.
-    tbb::enumerable_thread_specific<TextbookPaths> paths([&] { return TextbookPaths(blocked, graph); });
+    tbb::enumerable_thread_specific<TextbookPaths> paths([&] { return TextbookPaths(blocked, graphs); });
     tbb::parallel_for(std::size_t{0}, nets.size(), [&](std::size_t i) { route(i, paths.local()); });
   }
   sum_up(routing);

@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "search/free_cells.hpp"
+
 namespace wb {
 namespace {
 
@@ -14,12 +16,6 @@ struct Run {
   int left = 0;
   int right = 0;
 };
-
-// The free cells among a word's 64 columns.
-std::uint64_t free_cells(const BitGrid& blocked, int row, std::size_t word) {
-  const auto past_end = static_cast<std::int64_t>(64 * (word + 1)) - blocked.cols();
-  return ~blocked.row_words(row)[word] & (~std::uint64_t{0} >> std::max<std::int64_t>(0, past_end));
-}
 
 // In reading order.
 std::vector<Run> find_runs(const BitGrid& blocked) {

@@ -1,6 +1,7 @@
 #include "search/textbook_paths.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace wb {
 namespace {
@@ -11,9 +12,12 @@ constexpr std::size_t most_trial_paths = 4;
 // What things cost, roughly, in steps of the run search.
 constexpr std::int64_t cost_of_tile_step = 2;
 constexpr std::int64_t cost_of_building_run = 12;
+constexpr std::int64_t cost_of_maze_step = 2;
+constexpr std::int64_t cost_of_building_maze_cell = 3;
 
 // These keep the building of a graph, and one search on it, well under a second.
 constexpr std::int64_t most_runs = 1 << 20;
+constexpr std::int64_t most_maze_cells = 1 << 22;
 constexpr std::int64_t most_run_steps = 1 << 23;
 
 bool is_single_line(const BitGrid& blocked) { return blocked.rows() == 1 || blocked.cols() == 1; }
@@ -44,44 +48,77 @@ std::optional<RunGraph::Size> promising_graph(const BitGrid& blocked, std::size_
 
 std::int64_t run_step_limit(std::int64_t runs) { return std::min(64 * runs, most_run_steps); }
 
-}  // namespace
+// The free cells, if a graph of the maze is worth a trial.
+std::optional<std::int64_t> promising_maze(const BitGrid& blocked, std::size_t paths) {
+  if (paths < fewest_paths_for_trial || is_single_line(blocked)) return std::nullopt;
+  const std::optional<std::int64_t> cells = MazeGraph::cells_if_maze(blocked);
+  return cells > most_maze_cells ? std::nullopt : cells;
+}
 
-std::optional<RunGraph> run_graph_if_quicker(const BitGrid& blocked, std::span<const PathEnds> wanted,
-                                             const Stop& stop) {
-  const std::optional<RunGraph::Size> size = promising_graph(blocked, wanted.size());
-  if (!size) return std::nullopt;
-  const std::size_t spacing = std::max(fewest_paths_for_trial, wanted.size() / most_trial_paths);
-
-  TileSearch tiles(blocked);
-  std::int64_t to_beat = 0;
-  for (std::size_t i = spacing / 2; i < wanted.size(); i += spacing) {
-    tiles.find_path(wanted[i].source, wanted[i].target, stop);
-    to_beat += cost_of_tile_step * tiles.steps();
+std::optional<MazeGraph> maze_if_quicker(const BitGrid& blocked, std::span<const PathEnds> wanted,
+                                         std::span<const PathEnds> sample, std::int64_t to_beat) {
+  if (to_beat <= 0) return std::nullopt;
+  std::vector<Position> ends;
+  for (const PathEnds& path : wanted) ends.insert(ends.end(), {path.source, path.target});
+  MazeGraph graph(blocked, ends);
+  MazeSearch search(graph);
+  for (const PathEnds& path : sample) {
+    search.find_path(path.source, path.target);
+    to_beat -= cost_of_maze_step * search.steps();
   }
-  to_beat -= cost_of_building_run * size->runs / static_cast<std::int64_t>(spacing);
-  if (to_beat <= 0 || stop.requested()) return std::nullopt;
+  if (to_beat <= 0) return std::nullopt;
+  return graph;
+}
 
+std::optional<RunGraph> runs_if_quicker(const BitGrid& blocked, std::span<const PathEnds> sample, std::int64_t to_beat) {
+  if (to_beat <= 0) return std::nullopt;
   RunGraph graph(blocked);
-  RunSearch runs(graph);
-  for (std::size_t i = spacing / 2; i < wanted.size(); i += spacing) {
-    if (!runs.find_path(wanted[i].source, wanted[i].target, std::min(to_beat, run_step_limit(size->runs))))
+  RunSearch search(graph);
+  for (const PathEnds& path : sample) {
+    if (!search.find_path(path.source, path.target, std::min(to_beat, run_step_limit(graph.run_count()))))
       return std::nullopt;
-    to_beat -= runs.steps();
+    to_beat -= search.steps();
   }
   return graph;
 }
 
-TextbookPaths::TextbookPaths(const BitGrid& blocked, const std::optional<RunGraph>& graph)
-    : blocked_(blocked) {
-  if (!graph) return;
-  runs_.emplace(*graph);
-  run_step_limit_ = run_step_limit(graph->run_count());
+}  // namespace
+
+LayerGraphs graph_if_quicker(const BitGrid& blocked, std::span<const PathEnds> wanted, const Stop& stop) {
+  const std::optional<std::int64_t> maze_cells = promising_maze(blocked, wanted.size());
+  const std::optional<RunGraph::Size> size = promising_graph(blocked, wanted.size());
+  if (!maze_cells && !size) return {};
+  const std::size_t spacing = std::max(fewest_paths_for_trial, wanted.size() / most_trial_paths);
+
+  TileSearch tiles(blocked);
+  std::vector<PathEnds> sample;
+  std::int64_t by_tiles = 0;
+  for (std::size_t i = spacing / 2; i < wanted.size(); i += spacing) {
+    sample.push_back(wanted[i]);
+    tiles.find_path(wanted[i].source, wanted[i].target, stop);
+    by_tiles += cost_of_tile_step * tiles.steps();
+  }
+  const auto left_after = [&](std::int64_t building) { return by_tiles - building / static_cast<std::int64_t>(spacing); };
+  LayerGraphs graphs;
+  if (maze_cells && !stop.requested())
+    graphs.maze = maze_if_quicker(blocked, wanted, sample, left_after(cost_of_building_maze_cell * *maze_cells));
+  if (size && !graphs.maze && !stop.requested())
+    graphs.runs = runs_if_quicker(blocked, sample, left_after(cost_of_building_run * size->runs));
+  return graphs;
+}
+
+TextbookPaths::TextbookPaths(const BitGrid& blocked, const LayerGraphs& graphs) : blocked_(blocked) {
+  if (graphs.maze) maze_.emplace(*graphs.maze);
+  if (!graphs.runs) return;
+  runs_.emplace(*graphs.runs);
+  run_step_limit_ = run_step_limit(graphs.runs->run_count());
 }
 
 Path TextbookPaths::find(const PathEnds& ends, const Stop& stop) {
   if (ends.source == ends.target) return {ends.source};
   if (stop.requested()) return {};
   if (is_single_line(blocked_)) return path_along_line(blocked_, ends);
+  if (maze_) return maze_->find_path(ends.source, ends.target);
   if (runs_) {
     if (std::optional<Path> path = runs_->find_path(ends.source, ends.target, run_step_limit_))
       return std::move(*path);
@@ -94,8 +131,10 @@ std::uint64_t TextbookPaths::memory(const BitGrid& blocked, std::size_t paths, i
   if (is_single_line(blocked)) return 0;
   const std::uint64_t workspaces = std::min<std::uint64_t>(threads, paths);
   const RunGraph::Size size = promising_graph(blocked, paths).value_or(RunGraph::Size{});
-  return RunGraph::memory(size) +
-         workspaces * (TileSearch::memory(blocked.rows(), blocked.cols(), paths) + RunSearch::memory(size));
+  const std::optional<std::int64_t> cells = promising_maze(blocked, paths);
+  const std::uint64_t by_runs = RunGraph::memory(size) + workspaces * RunSearch::memory(size);
+  const std::uint64_t by_maze = cells ? MazeGraph::memory(*cells) + workspaces * MazeSearch::memory(*cells) : 0;
+  return workspaces * TileSearch::memory(blocked.rows(), blocked.cols(), paths) + std::max(by_runs, by_maze);
 }
 
 }  // namespace wb

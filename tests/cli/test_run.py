@@ -136,6 +136,13 @@ class Run(CliTest):
         logged = self.run_boards(code=3)
         self.assertNotIn("\x1b", logged.stdout + logged.stderr)
 
+    def test_a_long_board_shows_its_stage(self):
+        self.write("boards/crowded.yaml", crowded_board(side=80, nets=200))
+        ours, theirs = pty.openpty()
+        with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+            self.run_boards("--effort", "1000", "--time-limit", "1.5", code=1, stderr=terminal)
+            self.assertRegex(screen.read(4096), rb"; \w+, \d+/200 connections \(crowded")
+
     def test_paths(self):
         self.write("boards/a.yaml", FIVE_BY_SIX)
         for style, positions in [("cells", [8]), ("corners", [3]), ("none", [])]:

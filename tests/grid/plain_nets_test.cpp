@@ -57,6 +57,12 @@ void require_textbook_paths(const Board& board, const Routing& routing) {
   TileSearch tiles(board.layers[0].blocked);
   const RunGraph graph(board.layers[0].blocked);
   RunSearch runs(graph);
+  std::vector<Position> ends;
+  for (const Net& net : board.nets) {
+    for (const Position& pin : net.pins) ends.push_back({pin.row, pin.col});
+  }
+  const MazeGraph junctions(board.layers[0].blocked, ends);
+  MazeSearch maze(junctions);
   for (std::size_t net = 0; net < board.nets.size(); ++net) {
     const Position source{board.nets[net].pins[0].row, board.nets[net].pins[0].col};
     const Position target{board.nets[net].pins[1].row, board.nets[net].pins[1].col};
@@ -68,6 +74,7 @@ void require_textbook_paths(const Board& board, const Routing& routing) {
     if (routing.nets[net].reason == Reason::pin_blocked) continue;
     REQUIRE(tiles.find_path(source, target, {}) == corners);
     REQUIRE(runs.find_path(source, target, std::numeric_limits<std::int64_t>::max()) == corners);
+    if (source != target) REQUIRE(maze.find_path(source, target) == corners);
   }
   REQUIRE(check_grid(board, routing).empty());
 }
@@ -167,8 +174,8 @@ TEST_CASE("the run search is chosen for many paths in a maze and gives up at its
   Board maze = empty_board(143, 143, 1);
   draw_maze(random, maze.layers[0].blocked, {0, 0, 142, 142}, 5, 0);
   const std::vector<PathEnds> wanted(100, {{0, 0}, {142, 142}});
-  CHECK_FALSE(run_graph_if_quicker(maze.layers[0].blocked, std::span(wanted).first(1), {}));
-  const std::optional<RunGraph> graph = run_graph_if_quicker(maze.layers[0].blocked, wanted, {});
+  CHECK_FALSE(graph_if_quicker(maze.layers[0].blocked, std::span(wanted).first(1), {}).runs);
+  const std::optional<RunGraph> graph = graph_if_quicker(maze.layers[0].blocked, wanted, {}).runs;
   REQUIRE(graph);
   CHECK_FALSE(RunSearch(*graph).find_path({0, 0}, {142, 142}, 10));
 }

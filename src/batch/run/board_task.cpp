@@ -124,7 +124,10 @@ class BoardTask {
   void route(const Design& design, const BoardResult* earlier, const std::string& digest,
              MemoryGate::Claim& claim) {
     BoardResult& result = board_.result;
-    result = solve_within(claim, design, run_.options.route_options(&run_.interrupted),
+    Stages::Entry stage(run_.stages, id_);
+    RouteOptions options = run_.options.route_options(&run_.interrupted);
+    options.on_progress = [&](const BoardProgress& progress) { stage.report(progress); };
+    result = solve_within(claim, design, std::move(options),
                           run_.options.path_style(), earlier);
     if (is_repeatable(result)) result.digest = digest;
     give_verdict(design);

@@ -7,6 +7,7 @@
 
 #include "batch/find/discovery.hpp"
 #include "batch/run/memory_gate.hpp"
+#include "batch/run/stages.hpp"
 #include "batch/store/output_folder.hpp"
 #include "judge/comparison.hpp"
 
@@ -22,6 +23,7 @@ struct RunContext {
   const OutputFolder& output;
   MemoryGate& memory;
   const std::atomic<bool>& interrupted;
+  Stages& stages;
 };
 
 struct FinishedBoard {

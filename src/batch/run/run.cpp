@@ -109,7 +109,7 @@ Outcome run_boards(const BoardSet& boards, const RunRequest& request, RunState& 
       std::filesystem::equivalent(earlier.path, request.out.path, ignored) ? &output.names() : &earlier;
 
   route_all({boards, request.options, baseline ? &*baseline : nullptr, request.resume,
-             request.keep ? keep : nullptr, output, memory, state.interrupted},
+             request.keep ? keep : nullptr, output, memory, state.interrupted, state.stages},
             state, outcome);
   if (baseline && outcome.record.finished) compare_with(*baseline, outcome);
 

@@ -8,6 +8,7 @@
 
 #include "batch/find/discovery.hpp"
 #include "batch/run/outcome.hpp"
+#include "batch/run/stages.hpp"
 
 namespace wb {
 
@@ -25,6 +26,7 @@ struct RunState {
   std::atomic<std::size_t> done = 0;
   std::atomic<std::size_t> failed = 0;
   std::atomic<bool> interrupted = false;
+  Stages stages;
 };
 
 // Works in the caller's TBB arena. Throws RunError if the run cannot be done.
