@@ -4,6 +4,9 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "grid/exact/exact_stage.hpp"
 #include "grid/grid_jobs.hpp"
 #include "grid/grid_result.hpp"
@@ -88,15 +91,18 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
                         .overestimate = nodes > 5000 ? 2 : 0,
+                        .local_toll = crossing * 3 / 2,
+                        .local_percent = 50,
                         .patience = 2000};
   params.closing = {.margin = 12, .crossing_cost = crossing, .patience = 200};
-  params.recovery = {.margin = 8, .crossing_cost = crossing, .patience = 12};
+  params.recovery = {.margin = 8, .crossing_cost = crossing, .patience = nodes > 5000 ? 4 : 12};
   // Small boards are cheap, and the hardest for their size, so their first nodes get more.
   params.connecting_work = static_cast<std::uint64_t>(40'000 * std::min(nodes, 500.0) +
                                                       2000 * std::min(nodes, 50'000.0) + 500 * nodes);
   params.recovery_work = static_cast<std::uint64_t>(5000 * std::min(nodes, 300.0) + 100 * nodes);
   params.patience_for_connections = 30;
-  params.patience_for_cost = 6;
+  // On a large board luck evens out, so a fresh attempt ends much like the last.
+  params.patience_for_cost = nodes > 5000 ? 1 : 6;
   return params;
 }
 
@@ -128,20 +134,33 @@ Routing route_lone_nets(const Board& board, std::span<const int> nets, const Rou
 }
 
 Routing route_competing_nets(const Board& board, const RouteOptions& options, const Routing* earlier) {
+  constexpr int few_nets = 200;
   const int net_count = static_cast<int>(board.nets.size());
   // The first wires must not depend on the effort, or more of it could lead to a worse layout.
   const RouteOptions first_options{.seed = options.seed, .stop = options.stop};
   const BareBoard bare(board, first_options);
   TreeBuilder builder(bare.fabric(), options.stop);
-  Netlist netlist;
-  std::vector<BareBoardOutcome> outcomes;
-  std::vector<Wire> wires;
   std::optional<KeptWires> kept;
   if (earlier != nullptr) kept.emplace(bare.fabric(), *earlier);
+  std::vector<BareBoardOutcome> outcomes(net_count);
+  std::vector<Netlist> parts(net_count);
+  Reason stopped_alone = Reason::none;
+  if (kept) {  // These share one budget, so they go in order.
+    for (int net = 0; net < net_count; ++net) outcomes[net] = bare.keep_or_route(net, *kept, builder, parts[net]);
+  } else {
+    // Negotiation redoes every tree. Only among few nets is a good one likely to stay.
+    LoneTreeParams lone = params_for_competing_nets;
+    if (net_count > few_nets) lone.attempts = 0;
+    stopped_alone = share_among_builders(bare.fabric(), builder, net_count, [&](std::size_t net, TreeBuilder& free) {
+      outcomes[net] = bare.route(static_cast<int>(net), lone, free, parts[net]);
+    });
+  }
+  Netlist netlist;
+  std::vector<Wire> wires;
   for (int net = 0; net < net_count; ++net) {
-    outcomes.push_back(kept ? bare.keep_or_route(net, *kept, builder, netlist)
-                            : bare.route(net, params_for_competing_nets, builder, netlist));
-    wires.push_back(no_wire(outcomes.back()));
+    std::ranges::move(parts[net].jobs, std::back_inserter(netlist.jobs));
+    std::ranges::move(parts[net].alone, std::back_inserter(netlist.alone));
+    wires.push_back(no_wire(outcomes[net]));
   }
 
   NetlistParams params = netlist_params(board, netlist);
@@ -156,7 +175,7 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
-  Routing routing{.stopped = std::max(router.stopped(), exact.stopped())};
+  Routing routing{.stopped = std::max({stopped_alone, router.stopped(), exact.stopped()})};
   for (int net = 0; net < net_count; ++net) {
     NetResult& result = routing.nets.emplace_back(
         grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));

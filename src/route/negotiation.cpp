@@ -13,10 +13,15 @@ constexpr int rounds_between_fades = 48;
 constexpr int rounds_per_history_step = 8;
 // A round with no gain uses up more patience: one round more for each so many overlaps.
 constexpr int overlaps_per_stalled_round = 8;
-// A wire that keeps running into others looks farther afield, by the first margin in so many reroutes.
+// A wire that keeps running into others looks farther afield, by the first margin in so many reroutes. That is
+// slow, so only one reroute in a few goes beyond the usual limit.
 constexpr int reroutes_per_margin = 4;
-// The size of a local reroute is drawn from this many powers of two.
-constexpr int local_octaves = 2;
+constexpr int most_usual_margins = 3;
+constexpr int reroutes_per_far_one = 4;
+// The size of a local reroute is drawn from this many powers of two, from half the margin up.
+constexpr int local_octaves = 3;
+// A deadlock that lasts longer is shaken: any direction will do, and noise breaks ties in new ways.
+constexpr int calm_rounds = 12;
 
 // The wire with the most overlap for each branch that it would lose gives way first.
 void give_up_overlaps(Router& router) {
@@ -72,6 +77,7 @@ Negotiation::Negotiation(Router& router, const NegotiationParams& params, std::u
 
 void Negotiation::run(std::uint64_t soft_limit, std::uint64_t work_limit) {
   Layout& layout = router_.layout();
+  if (round_ == 0) router_.report("negotiating", layout.connections());
   layout.restore(latest_);
   while (!is_over() && router_.may_work_until(stalled_ == 0 ? work_limit : soft_limit)) run_round();
   latest_ = layout.laid();
@@ -122,13 +128,12 @@ std::int64_t Negotiation::survey(std::vector<int> suspects) {
   return branches;
 }
 
-// In a deadlock history counts for more and more, any direction will do, and noise breaks ties in new ways.
 Tolls Negotiation::tolls(const Layout& layout, std::uint32_t noise) const {
   Tolls tolls =
       layout.tolls(per_claim_, params_.per_history +
                                    std::min<Cost>(deadlocked_rounds_ / rounds_per_history_step, step_cost));
-  tolls.against_grain = deadlocked_rounds_ > 0 ? 0 : params_.against_grain;
-  tolls.noise = deadlocked_rounds_ > 0 ? noise : 0;
+  tolls.against_grain = deadlocked_rounds_ > calm_rounds ? 0 : params_.against_grain;
+  tolls.noise = deadlocked_rounds_ > calm_rounds ? noise : 0;
   return tolls;
 }
 
@@ -136,15 +141,15 @@ Proposal Negotiation::reroute(Worker worker, int job, Random& random) const {
   Layout& layout = worker.layout;
   if (round_ > 1 && !layout.is_overlapped(job)) return {};
   const auto luck = static_cast<std::uint32_t>(random.next());
-  const Cost margin = std::min<Cost>(
-      Cost{params_.margin} * (reroutes_per_margin + times_redone_[job]) / reroutes_per_margin, Span::far);
+  Cost margin = Cost{params_.margin} * (reroutes_per_margin + times_redone_[job]) / reroutes_per_margin;
+  if (random.below(reroutes_per_far_one) > 0) margin = std::min(margin, Cost{params_.margin} * most_usual_margins);
   TreeRules rules{.tolls = tolls(layout, luck),
-                  .margin = static_cast<int>(margin),
+                  .margin = static_cast<int>(std::min<Cost>(margin, Span::far)),
                   .overestimate = params_.overestimate,
                   .order = luck};
   std::size_t reach = whole_branch;
-  if (deadlocked_rounds_ > 0 && random.below(100) < params_.local_percent) {
-    const int size = params_.margin << random.below(local_octaves);
+  if (round_ > 1 && per_claim_ >= params_.local_toll && random.below(100) < params_.local_percent) {
+    const int size = (params_.margin / 2 + 1) << random.below(local_octaves);
     reach = size;
     rules.guide_margin = size / 2;
     rules.keeps_to_guide = rules.joins_loose_ends = true;

@@ -14,6 +14,9 @@ namespace {
 constexpr double least_share = 1.0 / 16;
 constexpr double most_share = 1.0 / 4;
 
+// An attempt that saves less than one part in this many has gained nothing.
+constexpr Cost least_attempt_gain_divisor = 1000;
+
 // Far from every connection can be made.
 bool is_overfull(const Layout& layout) { return layout.score().open > 3 + layout.connections() / 10; }
 
@@ -64,13 +67,15 @@ class Attempts {
   }
 
   void keep_if_best() {
-    if (layout_.score() < best_score_) {
+    const Score score = layout_.score();
+    if (score < Score{best_score_.open, best_score_.cost - best_score_.cost / least_attempt_gain_divisor}) {
       stalled_ = 0;
-      best_score_ = layout_.score();
-      best_ = layout_.laid();
     } else if (!is_cut_short_) {
       ++stalled_;
     }
+    if (score >= best_score_) return;
+    best_score_ = score;
+    best_ = layout_.laid();
   }
 
   // The one place where a higher effort may decide otherwise than a lower one.

@@ -15,7 +15,7 @@ constexpr int stretch_percent = 50;
 // Every so many passes, each wire is improved where it lies.
 constexpr int passes_between_exchanges = 8;
 // A pass that saves less than one part in this many has gained nothing.
-constexpr Cost least_gain_divisor = 5000;
+constexpr Cost least_gain_divisor = 2500;
 
 // A wire that has lost what was in another's way.
 struct Victim {

@@ -1,11 +1,13 @@
 #include "route/router.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <optional>
 
 namespace wb {
 namespace {
@@ -30,6 +32,23 @@ std::size_t helper_count(const Fabric::Size& size, int threads) {
 }
 
 }  // namespace
+
+Reason share_among_builders(const Fabric& fabric, TreeBuilder& own, std::size_t count,
+                            const std::function<void(std::size_t, TreeBuilder&)>& task) {
+  constexpr std::size_t tasks_worth_a_helper = 32;
+  const std::size_t helpers = std::min(helper_count(fabric.size(), tbb::this_task_arena::max_concurrency()), count / tasks_worth_a_helper);
+  std::vector<Reason> stopped(1 + helpers, Reason::none);
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](std::size_t worker) {
+    if (next >= count) return;
+    std::optional<TreeBuilder> spare;
+    TreeBuilder& builder = worker == 0 ? own : spare.emplace(fabric, own.search().stop());
+    for (std::size_t index = next++; index < count; index = next++) task(index, builder);
+    stopped[worker] = builder.search().stopped();
+  };
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, stopped.size(), work); });
+  return std::ranges::max(stopped);
+}
 
 // Another thread's copy of the layout. It stays in step by accepting the same proposals in the same order.
 struct Router::Helper {

@@ -10,3 +10,6 @@ target_link_libraries(bench_baseline PRIVATE bench_simple_board)
 find_package(Boost REQUIRED CONFIG)
 add_executable(bench_searches searches.cpp)
 target_link_libraries(bench_searches PRIVATE bench_simple_board wb_grid Boost::headers)
+
+add_executable(bench_turns turns.cpp)
+target_link_libraries(bench_turns PRIVATE wb_batch)

@@ -4,27 +4,16 @@ from __future__ import annotations
 
 import argparse
 import subprocess
-import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, geometric_mean
-from typing import Callable, Iterator
+from typing import Callable
 
 import generate
-from measure import BUILD, Table, boards_in, in_turns, read_csv, run_baseline, run_wirebatch
+from competing import effort, growth, pcbs, release, turns
+from measure import BUILD, Table, boards, boards_in, in_turns, read_csv, run_baseline, run_wirebatch
 
 Options = argparse.Namespace
 HUGE_SIDE = 16384
-
-
-@contextmanager
-def boards(given: Path | None, generator: Callable[[Path], None]) -> Iterator[Path]:
-    if given:
-        yield given
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        generator(Path(folder))
-        yield Path(folder)
 
 
 def baseline_table(title: str) -> Table:
@@ -82,19 +71,24 @@ def search(options: Options) -> None:
 
 
 def threads(options: Options) -> None:
-    """two threads against one, in wall time"""
+    """two threads against one, in wall time; it takes a folder or one board"""
     table = Table("Threads: wall seconds", "-j 1", "-j 2", "ratio")
 
-    def compare(name: str, root: Path) -> None:
-        one, two = in_turns(lambda: run_wirebatch(root), lambda: run_wirebatch(root, jobs=2), options.repeats)
+    def compare(name: str, root: Path, board: str = "") -> None:
+        one, two = in_turns(
+            lambda: run_wirebatch(root, board), lambda: run_wirebatch(root, board, 2), options.repeats
+        )
         table.row(name, f"{one.wall:.3f}", f"{two.wall:.3f}", f"{one.wall / two.wall:.2f}x")
 
+    if options.folder and options.folder.is_file():
+        return compare(options.folder.name, options.folder.parent, options.folder.name)
     if options.folder:
         return compare(options.folder.name, options.folder)
     workloads: dict[str, Callable[[Path], None]] = {
         "many small boards": generate.small,
         "small boards and a few heavy ones": generate.mix,
         "one board of many nets": generate.one_heavy,
+        "one board of 10,000 competing nets": generate.competing,
     }
     for name, generator in workloads.items():
         with boards(None, generator) as root:
@@ -113,12 +107,10 @@ def memory(options: Options) -> None:
 
 
 def quality(options: Options) -> None:
-    """time, memory and figures for each board or DSN file of a folder, against its reference.csv if any"""
+    """time, memory and figures for each board of a folder, against its reference.csv if any"""
     reference_file = options.folder / "reference.csv"
     references = {row["board"]: row for row in read_csv(reference_file)} if reference_file.exists() else {}
-    given = options.folder if any(options.folder.rglob("*.yaml")) else None
-    with boards(given, lambda folder: generate.for_designs(folder, options.folder)) as root:
-        quality_table(root, references, ["--effort", options.effort, "--seed", options.seed])
+    quality_table(options.folder, references, ["--effort", options.effort, "--seed", options.seed])
 
 
 def quality_table(root: Path, references: dict[str, dict[str, str]], run_options: list[str]) -> None:
@@ -145,7 +137,7 @@ def quality_table(root: Path, references: dict[str, dict[str, str]], run_options
 def everything(options: Options) -> None:
     """every benchmark that generates its boards (the default)"""
     # Memory first: a child's peak is never less than the size of this process when it starts the child.
-    for benchmark in (memory, drawn, small, maps, search, threads):
+    for benchmark in (memory, drawn, small, maps, search, threads, growth, turns):
         benchmark(options)
 
 
@@ -153,16 +145,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.set_defaults(benchmark=everything, folder=None, repeats=3)
     commands = parser.add_subparsers(metavar="BENCHMARK")
-    for benchmark in (everything, drawn, small, maps, search, threads, memory, quality):
+    generating = (everything, drawn, small, maps, search, threads, turns, growth, memory)
+    for benchmark in (*generating, quality, release, pcbs, effort):
         command = commands.add_parser(benchmark.__name__, help=benchmark.__doc__)
         command.set_defaults(benchmark=benchmark)
-        if benchmark is quality:
-            command.add_argument("folder", type=Path, help="of boards or DSN files")
-            command.add_argument("--effort", default="1", help="passed to wirebatch")
-            command.add_argument("--seed", default="1", help="passed to wirebatch")
-        elif benchmark not in (everything, memory):
+        if benchmark not in generating:
+            command.add_argument("folder", type=Path, help="of boards")
+        elif benchmark not in (everything, growth, memory):
             command.add_argument("folder", type=Path, nargs="?", help="of boards, in place of generated ones")
-        if benchmark not in (search, memory, quality):
+        if benchmark in (quality, pcbs):
+            command.add_argument("--effort", default="1", help="passed to wirebatch")
+        if benchmark in (quality, pcbs, release):
+            command.add_argument("--seed", default="1", help="passed to wirebatch")
+        if benchmark in generating and benchmark not in (search, turns, memory):
             command.add_argument("--repeats", type=int, default=3, help="the best run counts (default: 3)")
     options = parser.parse_args()
     options.benchmark(options)

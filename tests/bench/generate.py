@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+from math import isqrt
 from pathlib import Path
 from random import Random
 from typing import Iterable, Iterator
@@ -124,10 +124,43 @@ def huge(folder: Path, side: int) -> None:
         write_drawn(folder / f"{name}.yaml", ends, (fixed.get(number, row) for number, row in numbered))
 
 
-def for_designs(folder: Path, designs: Path) -> None:
-    """A board for each Specctra DSN file."""
-    for design in designs.rglob("*.dsn"):
-        link = folder / design.relative_to(designs)
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.symlink_to(design.resolve())
-        link.with_suffix(".yaml").write_text(f"pcb_file: {json.dumps(link.name)}\n")
+def competing(folder: Path, count: int = 10_000) -> None:
+    """Two layers, each with 50 cells a net. A net's two pins are up to 20 rows and columns apart."""
+    random, side = Random(5), isqrt(50 * count)
+    taken: set[tuple[int, int]] = set()
+    nets: list[str] = []
+    while len(nets) < count:
+        row, col = random.randint(1, side), random.randint(1, side)
+        pins = {(row, col), (row + random.randint(-20, 20), col + random.randint(-20, 20))}
+        if len(pins - taken) == 2 and all(1 <= min(pin) and max(pin) <= side for pin in pins):
+            taken |= pins
+            nets.append(f"  - pins: {[list(pin) for pin in sorted(pins)]}\n")
+    (folder / "competing.yaml").write_text(f"rows: {side}\ncols: {side}\nlayers: 2\nnets:\n{''.join(nets)}")
+
+
+def one_tree(folder: Path, count: int) -> None:
+    """One net, with 50 cells for each pin."""
+    side = isqrt(50 * count)
+    pins = [[cell // side + 1, cell % side + 1] for cell in Random(6).sample(range(side * side), count)]
+    (folder / "tree.yaml").write_text(f"rows: {side}\ncols: {side}\nnets:\n  - pins: {pins}\n")
+
+
+def one_pcb_net(folder: Path, count: int) -> None:
+    """A square of pads about 3 mm apart, all on one net."""
+    random, side = Random(7), isqrt(count)
+    places = "".join(
+        f"(place P{pad} {2000 + pad // side * 3000 + random.randrange(1200)} "
+        f"{2000 + pad % side * 3000 + random.randrange(1200)} front 0)\n"
+        for pad in range(count)
+    )
+    pins = " ".join(f"P{pad}-1" for pad in range(count))
+    (folder / "pads.dsn").write_text(
+        f"""(pcb pads (resolution um 10) (unit um)
+(structure (layer F (type signal)) (layer B (type signal)) (via V) (rule (width 250) (clearance 200))
+  (boundary (rect pcb 0 0 {3000 * side + 2000} {3000 * side + 2000})))
+(placement (component part {places}))
+(library (image part (pin S 1 0 0)) (padstack S (shape (circle F 1000)))
+  (padstack V (shape (circle F 600)) (shape (circle B 600))))
+(network (net N (pins {pins}))))
+"""
+    )

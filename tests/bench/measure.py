@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import csv
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Sequence
+from typing import Callable, Iterator, Sequence
 
 BUILD = Path(os.environ.get("WIREBATCH_BUILD", "build"))
+WIREBATCH = BUILD / "wirebatch"
+PCBS = (".dsn", ".kicad_pcb")
 Rows = list[dict[str, str]]
 
 
@@ -23,6 +27,7 @@ class Run:
     peak_bytes: int
     nets: list[tuple[str, ...]]  # What must not differ between programs.
     boards: Rows
+    narrowed: float  # Millimetres of track.
 
 
 def read_csv(file: Path) -> Rows:
@@ -44,12 +49,26 @@ def measure(command: Callable[[Path], Sequence[str | Path]]) -> Run:
         keys = ("board", "net", "status", "length", "bends")
         nets = [tuple(row[key] for key in keys) for row in read_csv(out / "summary.csv")]
         cpu = usage.ru_utime + usage.ru_stime
-        return Run(cpu, wall, usage.ru_maxrss * 1024, nets, read_csv(out / "boards.csv"))
+        results = (json.loads(file.read_bytes()) for suffix in PCBS for file in out.rglob(f"*{suffix}.json"))
+        narrowed = sum(net.get("narrowed", 0) for result in results for net in result["nets"])
+        return Run(cpu, wall, usage.ru_maxrss * 1024, nets, read_csv(out / "boards.csv"), narrowed)
 
 
-def run_wirebatch(root: Path, board: str = "", jobs: int = 1, options: Sequence[str] = ()) -> Run:
+@contextmanager
+def boards(given: Path | None, generator: Callable[[Path], None]) -> Iterator[Path]:
+    if given:
+        yield given
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        generator(Path(folder))
+        yield Path(folder)
+
+
+def run_wirebatch(
+    root: Path, board: str = "", jobs: int = 1, options: Sequence[str] = (), program: Path = WIREBATCH
+) -> Run:
     arguments: list[str | Path] = [root / board, "--root", root, "--quiet", "-j", str(jobs), *options]
-    return measure(lambda out: [BUILD / "wirebatch", "run", *arguments, "--out", out])
+    return measure(lambda out: [program, "run", *arguments, "--out", out])
 
 
 def run_baseline(root: Path, board: str, paths: str) -> Run:
@@ -68,10 +87,11 @@ def in_turns(first: Callable[[], Run], second: Callable[[], Run], repeats: int) 
 
 
 def boards_in(root: Path) -> list[str]:
-    boards = sorted(file.relative_to(root).as_posix() for file in root.rglob("*.yaml"))
-    if not boards:
-        sys.exit(f"bench: no *.yaml in {root}")
-    return boards
+    """The YAML boards, or the circuit boards if there are none."""
+    files = list(root.rglob("*.yaml")) or [file for suffix in PCBS for file in root.rglob(f"*{suffix}")]
+    if not files:
+        sys.exit(f"bench: no board in {root}")
+    return sorted(file.relative_to(root).as_posix() for file in files)
 
 
 class Table:
