@@ -66,13 +66,15 @@ WireTrace WireTracer::trace(const std::vector<Position>& pins, const std::vector
   return trace_;
 }
 
-// One walk is enough for a faultless path from pin to pin on one layer. It takes a copy of the obstacles, so it
-// is tried only on a winding path and a small board.
+// One walk is enough for a faultless path from pin to pin on one layer. It takes a copy of the obstacles, so
+// it is tried only on a winding path and a small board.
 std::optional<Figures> WireTracer::figures_if_plain(const std::vector<Position>& pins, const Path& path) {
   constexpr std::int64_t most_cells_a_corner = 2048;
   constexpr std::int64_t most_cells = 1 << 22;
   if (board_.cell_count() > std::min(most_cells, most_cells_a_corner * std::ssize(path))) return std::nullopt;
-  const auto is_on = [](const Position& cell, const Position& pin) { return cell.row == pin.row && cell.col == pin.col; };
+  const auto is_on = [](const Position& cell, const Position& pin) {
+    return cell.row == pin.row && cell.col == pin.col;
+  };
   if (board_.layer_count() != 1 || !extras_.empty() || pins.size() != 2 || path.size() < 2 ||
       !is_on(path.front(), pins[0]) || !is_on(path.back(), pins[1]))
     return std::nullopt;

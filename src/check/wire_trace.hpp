@@ -61,7 +61,7 @@ class WireTracer {
   const Board& board_;
   const std::vector<std::uint32_t>& extras_;
   std::vector<std::uint64_t> marks_;  // Between the walks, the cells of the chains. Clear between nets.
-  BitGrid taken_;  // For a plain wire: the obstacles, and the cells that it has passed.
+  BitGrid taken_;                     // For a plain wire: the obstacles, and the cells that it has passed.
   std::vector<Joint> joints_;
   DisjointSets pieces_{0};  // Of the joints.
   WireTrace trace_;

@@ -23,7 +23,8 @@ std::string stage_text(const Stages& stages) {
   const std::optional<Stages::Stage> stage = stages.oldest();
   if (!stage || std::chrono::steady_clock::now() - stage->since < 500ms) return "";
   const auto& [name, connected, connections] = stage->progress;
-  const std::string counts = connections == 0 ? "" : fmt::format(", {}/{} connections", connected, connections);
+  const std::string counts =
+      connections == 0 ? "" : fmt::format(", {}/{} connections", connected, connections);
   return fmt::format("; {}{} ({})", name, counts, printable(stage->board));
 }
 

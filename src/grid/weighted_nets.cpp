@@ -146,14 +146,16 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
   std::vector<Netlist> parts(net_count);
   Reason stopped_alone = Reason::none;
   if (kept) {  // These share one budget, so they go in order.
-    for (int net = 0; net < net_count; ++net) outcomes[net] = bare.keep_or_route(net, *kept, builder, parts[net]);
+    for (int net = 0; net < net_count; ++net)
+      outcomes[net] = bare.keep_or_route(net, *kept, builder, parts[net]);
   } else {
     // Negotiation redoes every tree. Only among few nets is a good one likely to stay.
     LoneTreeParams lone = params_for_competing_nets;
     if (net_count > few_nets) lone.attempts = 0;
-    stopped_alone = share_among_builders(bare.fabric(), builder, net_count, [&](std::size_t net, TreeBuilder& free) {
-      outcomes[net] = bare.route(static_cast<int>(net), lone, free, parts[net]);
-    });
+    stopped_alone =
+        share_among_builders(bare.fabric(), builder, net_count, [&](std::size_t net, TreeBuilder& free) {
+          outcomes[net] = bare.route(static_cast<int>(net), lone, free, parts[net]);
+        });
   }
   Netlist netlist;
   std::vector<Wire> wires;

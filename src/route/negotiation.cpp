@@ -13,8 +13,8 @@ constexpr int rounds_between_fades = 48;
 constexpr int rounds_per_history_step = 8;
 // A round with no gain uses up more patience: one round more for each so many overlaps.
 constexpr int overlaps_per_stalled_round = 8;
-// A wire that keeps running into others looks farther afield, by the first margin in so many reroutes. That is
-// slow, so only one reroute in a few goes beyond the usual limit.
+// A wire that keeps running into others looks farther afield, by the first margin in so many reroutes. That
+// is slow, so only one reroute in a few goes beyond the usual limit.
 constexpr int reroutes_per_margin = 4;
 constexpr int most_usual_margins = 3;
 constexpr int reroutes_per_far_one = 4;
@@ -142,7 +142,8 @@ Proposal Negotiation::reroute(Worker worker, int job, Random& random) const {
   if (round_ > 1 && !layout.is_overlapped(job)) return {};
   const auto luck = static_cast<std::uint32_t>(random.next());
   Cost margin = Cost{params_.margin} * (reroutes_per_margin + times_redone_[job]) / reroutes_per_margin;
-  if (random.below(reroutes_per_far_one) > 0) margin = std::min(margin, Cost{params_.margin} * most_usual_margins);
+  if (random.below(reroutes_per_far_one) > 0)
+    margin = std::min(margin, Cost{params_.margin} * most_usual_margins);
   TreeRules rules{.tolls = tolls(layout, luck),
                   .margin = static_cast<int>(std::min<Cost>(margin, Span::far)),
                   .overestimate = params_.overestimate,

@@ -21,8 +21,8 @@ struct NegotiationParams {
   Cost against_grain = 4;  // Leaves lanes for crossing wires, at the price of vias.
   int margin = 12;
   int overestimate = 2;
-  // From this toll on, so many reroutes in a hundred redo only the stretch round an overlap, close to where it
-  // was. That is far quicker, but leaves wires more winding.
+  // From this toll on, so many reroutes in a hundred redo only the stretch round an overlap, close to where
+  // it was. That is far quicker, but leaves wires more winding.
   Cost local_toll = 4 * step_cost;
   int local_percent = 80;
   int patience = 40;  // Rounds with no fewer overlapping branches before it gives up; fewer if many overlap.

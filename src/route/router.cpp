@@ -36,7 +36,8 @@ std::size_t helper_count(const Fabric::Size& size, int threads) {
 Reason share_among_builders(const Fabric& fabric, TreeBuilder& own, std::size_t count,
                             const std::function<void(std::size_t, TreeBuilder&)>& task) {
   constexpr std::size_t tasks_worth_a_helper = 32;
-  const std::size_t helpers = std::min(helper_count(fabric.size(), tbb::this_task_arena::max_concurrency()), count / tasks_worth_a_helper);
+  const std::size_t helpers = std::min(helper_count(fabric.size(), tbb::this_task_arena::max_concurrency()),
+                                       count / tasks_worth_a_helper);
   std::vector<Reason> stopped(1 + helpers, Reason::none);
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t worker) {

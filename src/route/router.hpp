@@ -10,8 +10,9 @@
 
 namespace wb {
 
-// Calls `task` for 0 to `count` - 1, each with some builder: `own`, or that of another thread that is free. These
-// are gone when it returns, and take no more than a router's helpers. Returns why any of them was stopped.
+// Calls `task` for 0 to `count` - 1, each with some builder: `own`, or that of another thread that is free.
+// These are gone when it returns, and take no more than a router's helpers. Returns why any of them was
+// stopped.
 Reason share_among_builders(const Fabric& fabric, TreeBuilder& own, std::size_t count,
                             const std::function<void(std::size_t, TreeBuilder&)>& task);
 

@@ -42,7 +42,8 @@ std::optional<std::int64_t> MazeGraph::cells_if_maze(const BitGrid& blocked) {
 }
 
 std::uint64_t MazeGraph::memory(std::int64_t cells) {
-  return cells * (2 * sizeof(Junction) + 4 * sizeof(Link) + (landmark_count + 1) * sizeof(int));  // As if each were a junction.
+  return cells * (2 * sizeof(Junction) + 4 * sizeof(Link) +
+                  (landmark_count + 1) * sizeof(int));  // As if each were a junction.
 }
 
 MazeGraph::MazeGraph(const BitGrid& blocked, std::span<const Position> ends) {
@@ -61,7 +62,8 @@ MazeGraph::MazeGraph(const BitGrid& blocked, std::span<const Position> ends) {
   }
   links_.resize(4 * junctions_.size());
   for (int link = 0; link < std::ssize(links_); ++link) {
-    if ((junctions_[link / 4].core >> link % 4 & 1) != 0 && links_[link].to == none) follow(blocked, is_junction, link);
+    if ((junctions_[link / 4].core >> link % 4 & 1) != 0 && links_[link].to == none)
+      follow(blocked, is_junction, link);
   }
   peel();
   place_landmarks();
@@ -69,7 +71,8 @@ MazeGraph::MazeGraph(const BitGrid& blocked, std::span<const Position> ends) {
 
 int MazeGraph::junction_at(const Position& cell) const {
   const auto place = [](const Junction& junction) { return std::pair(junction.row, junction.col); };
-  return static_cast<int>(std::ranges::lower_bound(junctions_, std::pair(cell.row, cell.col), {}, place) - junctions_.begin());
+  return static_cast<int>(std::ranges::lower_bound(junctions_, std::pair(cell.row, cell.col), {}, place) -
+                          junctions_.begin());
 }
 
 // Sets the link and the one that runs back.
@@ -109,23 +112,28 @@ void MazeGraph::peel() {
 
 // At the corners and sides of the core.
 void MazeGraph::place_landmarks() {
-  constexpr std::array<Position, landmark_count> outward{{{0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}}};
+  constexpr std::array<Position, landmark_count> outward{
+      {{0, 1}, {1, 1}, {1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}}};
   from_landmarks_.resize(junctions_.size());
   if (junctions_.empty()) return;
-  const Position middle{junctions_[junctions_.size() / 2].row, std::ranges::max(junctions_, {}, &Junction::col).col / 2};
+  const Position middle{junctions_[junctions_.size() / 2].row,
+                        std::ranges::max(junctions_, {}, &Junction::col).col / 2};
   MazeSearch search(*this);
   for (int landmark = 0; landmark < landmark_count; ++landmark) {
     const auto rank = [&, way = outward[landmark]](const Junction& junction) {
       const int down = junction.row - middle.row;
       const int across = junction.col - middle.col;
-      return std::pair(junction.core != 0, (way.row == 0 ? -std::abs(down) : way.row * down) + (way.col == 0 ? -std::abs(across) : way.col * across));
+      return std::pair(junction.core != 0, (way.row == 0 ? -std::abs(down) : way.row * down) +
+                                               (way.col == 0 ? -std::abs(across) : way.col * across));
     };
     search.label(static_cast<int>(std::ranges::max_element(junctions_, {}, rank) - junctions_.begin()), none);
-    for (const int junction : search.labelled_) from_landmarks_[junction][landmark] = search.distances_[junction];
+    for (const int junction : search.labelled_)
+      from_landmarks_[junction][landmark] = search.distances_[junction];
   }
 }
 
-MazeSearch::MazeSearch(const MazeGraph& graph) : graph_(graph), distances_(graph.junctions_.size(), unlabelled) {}
+MazeSearch::MazeSearch(const MazeGraph& graph)
+    : graph_(graph), distances_(graph.junctions_.size(), unlabelled) {}
 
 std::uint64_t MazeSearch::memory(std::int64_t cells) {
   constexpr std::uint64_t bytes_a_junction = 32;
@@ -153,7 +161,9 @@ Path MazeSearch::find_path(const Position& source, const Position& target) {
   }
   while (to != from) {
     int link = 4 * to;
-    while ((junctions[to].core >> link % 4 & 1) == 0 || distances_[links[link].to] != distances_[to] - links[link].length) ++link;
+    while ((junctions[to].core >> link % 4 & 1) == 0 ||
+           distances_[links[link].to] != distances_[to] - links[link].length)
+      ++link;
     tail_.push_back(link);
     to = links[link].to;
   }
@@ -173,7 +183,8 @@ Path MazeSearch::find_path(const Position& source, const Position& target) {
     const MazeGraph::Junction& goal = graph_.junctions_[target];
     int ahead = std::abs(at.row - goal.row) + std::abs(at.col - goal.col);
     for (int landmark = 0; landmark < MazeGraph::landmark_count; ++landmark) {
-      ahead = std::max(ahead, std::abs(graph_.from_landmarks_[arrival.junction][landmark] - graph_.from_landmarks_[target][landmark]));
+      ahead = std::max(ahead, std::abs(graph_.from_landmarks_[arrival.junction][landmark] -
+                                       graph_.from_landmarks_[target][landmark]));
     }
     return arrival.distance + ahead;
   };

@@ -29,7 +29,8 @@ class MazeGraph {
   friend class MazeSearch;
   static constexpr int none = -1;
 
-  // From a junction to the next. It is numbered 4 times the junction, plus its direction in the textbook's order.
+  // From a junction to the next. It is numbered 4 times the junction, plus its direction in the textbook's
+  // order.
   struct Link {
     int to = none;
     int back = none;  // The link that runs the other way.
@@ -53,8 +54,8 @@ class MazeGraph {
 
   std::vector<Junction> junctions_;  // In reading order.
   std::vector<Link> links_;
-  // By junction of the core, its distance from a few far ones. Two junctions are at least as far apart as these
-  // differ, which bounds A* far better than a straight line does in a maze.
+  // By junction of the core, its distance from a few far ones. Two junctions are at least as far apart as
+  // these differ, which bounds A* far better than a straight line does in a maze.
   static constexpr int landmark_count = 8;
   std::vector<std::array<int, landmark_count>> from_landmarks_;
   std::vector<Position> corners_;

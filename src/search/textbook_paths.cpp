@@ -70,7 +70,8 @@ std::optional<MazeGraph> maze_if_quicker(const BitGrid& blocked, std::span<const
   return graph;
 }
 
-std::optional<RunGraph> runs_if_quicker(const BitGrid& blocked, std::span<const PathEnds> sample, std::int64_t to_beat) {
+std::optional<RunGraph> runs_if_quicker(const BitGrid& blocked, std::span<const PathEnds> sample,
+                                        std::int64_t to_beat) {
   if (to_beat <= 0) return std::nullopt;
   RunGraph graph(blocked);
   RunSearch search(graph);
@@ -98,10 +99,13 @@ LayerGraphs graph_if_quicker(const BitGrid& blocked, std::span<const PathEnds> w
     tiles.find_path(wanted[i].source, wanted[i].target, stop);
     by_tiles += cost_of_tile_step * tiles.steps();
   }
-  const auto left_after = [&](std::int64_t building) { return by_tiles - building / static_cast<std::int64_t>(spacing); };
+  const auto left_after = [&](std::int64_t building) {
+    return by_tiles - building / static_cast<std::int64_t>(spacing);
+  };
   LayerGraphs graphs;
   if (maze_cells && !stop.requested())
-    graphs.maze = maze_if_quicker(blocked, wanted, sample, left_after(cost_of_building_maze_cell * *maze_cells));
+    graphs.maze =
+        maze_if_quicker(blocked, wanted, sample, left_after(cost_of_building_maze_cell * *maze_cells));
   if (size && !graphs.maze && !stop.requested())
     graphs.runs = runs_if_quicker(blocked, sample, left_after(cost_of_building_run * size->runs));
   return graphs;
@@ -133,7 +137,8 @@ std::uint64_t TextbookPaths::memory(const BitGrid& blocked, std::size_t paths, i
   const RunGraph::Size size = promising_graph(blocked, paths).value_or(RunGraph::Size{});
   const std::optional<std::int64_t> cells = promising_maze(blocked, paths);
   const std::uint64_t by_runs = RunGraph::memory(size) + workspaces * RunSearch::memory(size);
-  const std::uint64_t by_maze = cells ? MazeGraph::memory(*cells) + workspaces * MazeSearch::memory(*cells) : 0;
+  const std::uint64_t by_maze =
+      cells ? MazeGraph::memory(*cells) + workspaces * MazeSearch::memory(*cells) : 0;
   return workspaces * TileSearch::memory(blocked.rows(), blocked.cols(), paths) + std::max(by_runs, by_maze);
 }
 

@@ -27,8 +27,8 @@ struct LayerGraphs {
   std::optional<RunGraph> runs;
 };
 
-// A graph of the layer, if a trial on a few of the paths wanted shows that it beats the tile search. Only those
-// paths may be asked of it.
+// A graph of the layer, if a trial on a few of the paths wanted shows that it beats the tile search. Only
+// those paths may be asked of it.
 LayerGraphs graph_if_quicker(const BitGrid& blocked, std::span<const PathEnds> wanted, const Stop& stop);
 
 // A workspace for one thread.

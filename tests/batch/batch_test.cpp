@@ -127,8 +127,9 @@ TEST_CASE("a board whose file vanishes after the search is in error") {
   const OutputFolder output({folder.path / "out"}, record);
   MemoryGate memory(1 << 20);
   const std::atomic<bool> interrupted = false;
-  const auto board =
-      run_board({boards, record.options, nullptr, false, nullptr, output, memory, interrupted}, "gone.yaml");
+  Stages stages;
+  const auto board = run_board(
+      {boards, record.options, nullptr, false, nullptr, output, memory, interrupted, stages}, "gone.yaml");
   REQUIRE(board);
   CHECK(board->result.status() == Status::error);
   CHECK(board->result.failures.at(0).message == "cannot read the file: No such file or directory");

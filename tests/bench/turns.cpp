@@ -17,7 +17,8 @@ double span_of(const wb::EngineStatistics& statistics, int threads) {
   std::vector<double> all_done_before{0};
   for (const auto& [work, unseen] : statistics.turns) {
     double& thread = *std::ranges::min_element(free_at);
-    thread = std::max(thread, all_done_before[all_done_before.size() - 1 - unseen]) + static_cast<double>(work);
+    thread =
+        std::max(thread, all_done_before[all_done_before.size() - 1 - unseen]) + static_cast<double>(work);
     all_done_before.push_back(std::max(all_done_before.back(), thread));
   }
   return all_done_before.back();
@@ -35,7 +36,8 @@ void report(const char* file) {
     const std::clock_t now = std::clock();
     in_engine += is_in_engine ? now - last : 0;
     last = now;
-    is_in_engine = progress.stage == "negotiating" || progress.stage == "closing" || progress.stage == "shortening";
+    is_in_engine =
+        progress.stage == "negotiating" || progress.stage == "closing" || progress.stage == "shortening";
   };
   tbb::task_arena(1).execute([&] { design->solve(options, nullptr); });
 
@@ -43,9 +45,11 @@ void report(const char* file) {
   const double in_turns = span_of(statistics, 1);
   double width = 0;
   for (const auto& [work, unseen] : statistics.turns) width += static_cast<double>(work * (unseen + 1));
-  fmt::print("{:.0f}% {:.1f}M {:.1f}% {:.1f}", 100.0 * static_cast<double>(in_engine) / static_cast<double>(std::clock() - start),
-             all / 1e6, 100 * (1 - in_turns / all), width / std::max(1.0, in_turns));
-  for (const int threads : {2, 4, 8}) fmt::print(" {:.2f}x", all / (all - in_turns + span_of(statistics, threads)));
+  fmt::print("{:.0f}% {:.1f}M {:.1f}% {:.1f}",
+             100.0 * static_cast<double>(in_engine) / static_cast<double>(std::clock() - start), all / 1e6,
+             100 * (1 - in_turns / all), width / std::max(1.0, in_turns));
+  for (const int threads : {2, 4, 8})
+    fmt::print(" {:.2f}x", all / (all - in_turns + span_of(statistics, threads)));
   fmt::print("\n");
 }
 

@@ -127,8 +127,7 @@ class BoardTask {
     Stages::Entry stage(run_.stages, id_);
     RouteOptions options = run_.options.route_options(&run_.interrupted);
     options.on_progress = [&](const BoardProgress& progress) { stage.report(progress); };
-    result = solve_within(claim, design, std::move(options),
-                          run_.options.path_style(), earlier);
+    result = solve_within(claim, design, std::move(options), run_.options.path_style(), earlier);
     if (is_repeatable(result)) result.digest = digest;
     give_verdict(design);
     store_wire_hashes(result.routing);
