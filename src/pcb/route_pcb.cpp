@@ -200,7 +200,7 @@ std::uint64_t least_routing_memory(const Pcb& pcb) {
 std::uint64_t routing_memory(const Pcb& pcb, int threads) {
   constexpr std::uint64_t bytes_per_pad =
       100'000;  // Its stubs and their claims, and its share of the wires'.
-  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) + sizeof(Ground) +
+  const std::uint64_t per_node = WeightedSearch::bytes_per_state + sizeof(Node) + sizeof(TerrainCost) +
                                  likely_profiles(pcb) * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
   const Box area = populated_area(pcb);
   const auto nodes = static_cast<std::size_t>(node_count(pcb, area, pitches_for(pcb, area).back()));

@@ -11,7 +11,7 @@ namespace wb {
 namespace {
 
 // In nodes visited, at an effort of 1. A board gets no further attempt once it has used this much.
-constexpr double board_work = 5e8;
+constexpr double board_work = 6e8;
 
 // Whether most of the connections that no pour could make are made already.
 bool is_mostly_wired(const Pcb& pcb, const Survey& survey) {
@@ -98,7 +98,7 @@ class WholeBoardRouter {
  private:
   // A finer lattice helps a small board. A large one cannot afford it, and gains more from smaller copper.
   PassPlan freer_plan(int rung, const Box& area) const {
-    const bool is_large = first_work_ > board_work / 12;
+    const bool is_large = static_cast<double>(first_work_) > board_work / 15;
     const bool is_slim = rung >= (is_large ? 2 : 3);
     const std::vector<Nanometres> pitches = pitches_for(pcb_, area, is_slim);
     const int finer = is_large ? std::max(0, rung - 2) : is_slim ? rung - 1 : rung;
@@ -111,7 +111,7 @@ class WholeBoardRouter {
   }
 
   bool may_go_on() const {
-    return work_ + last_work_ < budget_ && stopped_ == Reason::none && !options_.stop.requested() &&
+    return work_ + first_work_ < budget_ && stopped_ == Reason::none && !options_.stop.requested() &&
            !is_hopeless_;
   }
 
@@ -126,9 +126,9 @@ class WholeBoardRouter {
       pass.reset();
       pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
     }
-    const PassOutcome outcome = pass->negotiate({});
-    work_ += last_work_ = pass->work();
-    if (first_work_ == 0) first_work_ = static_cast<double>(last_work_) / options_.effort;
+    const PassOutcome outcome = pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0});
+    work_ += pass->work();
+    if (first_work_ == 0) first_work_ = work_;
     const bool had_room = outcome.open == pass->open_alone();
     pass.reset();
     for (std::size_t job = 0; job < nets.size(); ++job) {
@@ -138,7 +138,9 @@ class WholeBoardRouter {
     }
     stopped_ = std::max(stopped_, outcome.stopped);
     survey_ = Survey(wiring_, {});
-    const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / 12, plan.narrowing};
+    // Many open connections are better left to the next attempt.
+    constexpr std::int64_t few = 10;
+    const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8), plan.narrowing};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
     const std::uint64_t repair_work = repair(wiring_, survey_, params, options_);
@@ -155,8 +157,7 @@ class WholeBoardRouter {
   RouteOptions options_;
   std::uint64_t budget_;
   std::uint64_t work_ = 0;
-  std::uint64_t last_work_ = 0;  // Of an attempt, less its repairs.
-  double first_work_ = 0;
+  std::uint64_t first_work_ = 0;  // Of the first attempt, less its repairs.
   bool repairs_ran_short_ = false;
   bool is_hopeless_ = false;
   Reason stopped_ = Reason::none;

@@ -34,7 +34,7 @@ class PcbFabric::Graph {
         job_(request.net),
         net_(view_.net),
         first_via_(fabric.levels_.first_via()),
-        discount_(view_.is_poured ? 1 : 0),
+        discount_(!view_.is_poured ? 0 : request.query.overestimate > 2 ? 1 : 2),
         against_grain_(first_via_ > 1 ? tolls_.against_grain : 0) {}
 
   static unsigned heading_bits() { return 0; }
@@ -139,13 +139,13 @@ class PcbFabric::Graph {
   const NetView& view_;
   const NetView::Level* levels_;
   const NodeAccess* room_;
-  const Ground* ground_;
+  const TerrainCost* ground_;
   Pieces pieces_;
   Tolls tolls_;
   int job_;
   int net_;
   int first_via_;
-  int discount_;  // The estimate of a poured net's way is halved, since its own pour is cheap.
+  int discount_;  // A shift of the estimate, since a net's own pour is cheap. A hasty search takes half of it.
   Cost against_grain_;
 };
 

@@ -80,7 +80,7 @@ void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb) {
     if (level < 0) continue;
     Rings rings{zone.outline};
     rings.insert(rings.end(), zone.windows.begin(), zone.windows.end());
-    const Ground ground{zone.net + 1U, !zone.is_hatched,
+    const TerrainCost ground{zone.net + 1U, !zone.is_hatched,
                         static_cast<std::uint32_t>(is_plane(pcb, zone) ? through_plane : through_pour)};
     for (const Rectangle& run : lattice.runs_inside(rings)) {
       for (int col = run.left; col <= run.right; ++col) ground_[lattice.node({run.top, col, level})] = ground;
@@ -88,10 +88,10 @@ void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb) {
   }
   // A toll that holds on every layer would steer nothing, and only blunt the search's estimates.
   for (std::size_t first = 0; first < ground_.size(); first += lattice.depth) {
-    const std::span<Ground> layers(&ground_[first], lattice.levels.layers.size());
+    const std::span<TerrainCost> layers(&ground_[first], lattice.levels.layers.size());
     std::uint32_t least = most_toll;
-    for (const Ground& ground : layers) least = std::min<std::uint32_t>(least, ground.toll);
-    for (Ground& ground : layers) ground.toll -= least;
+    for (const TerrainCost& ground : layers) least = std::min<std::uint32_t>(least, ground.toll);
+    for (TerrainCost& ground : layers) ground.toll -= least;
   }
 }
 
@@ -101,7 +101,7 @@ void Terrain::add_spoke_room(const Lattice& lattice, const Pcb& pcb, const Zone&
   if (level < 0 || zone.net == no_net || zone.is_hatched) return;
   const Band band{level, 0, zone.min_width / 2 + zone.clearance + track_radius};
   const auto mark = [&](const Band&, Node node, double) {
-    Ground& ground = ground_[node];
+    TerrainCost& ground = ground_[node];
     if (ground.owner == zone.net + 1U)
       ground.toll = std::min<Cost>(ground.toll + past_spoke / 2, through_plane);
   };
@@ -131,7 +131,7 @@ void Terrain::add_surface_pads(const Lattice& lattice, const Profiles& profiles,
 }
 
 void Terrain::add_toll(Node node, int net, Cost toll) {
-  Ground& ground = ground_[node];
+  TerrainCost& ground = ground_[node];
   const bool is_crossing = toll >= across_wiring;
   if (is_crossing && ground.owner != net + 1U) {
     // Where two nets' wiring is near, neither passes free.

@@ -8,7 +8,7 @@
 
 namespace wb {
 
-struct Ground {
+struct TerrainCost {
   std::uint32_t owner : 20;  // 1 + the net that pays no toll here, or 0.
   std::uint32_t
       is_pour : 1;  // The owner pays only a share of its length too, since the fill may stand in for it.
@@ -23,7 +23,7 @@ class Terrain {
   Terrain(const Lattice& lattice, const Profiles& profiles, const CopperIndex& obstacles,
           const std::vector<Item>& passable, const PassPlan& plan, const Stop& stop);
 
-  const Ground* data() const { return ground_.data(); }
+  const TerrainCost* data() const { return ground_.data(); }
 
  private:
   void add_pours(const Lattice& lattice, const Pcb& pcb);
@@ -31,7 +31,7 @@ class Terrain {
   void add_surface_pads(const Lattice& lattice, const Profiles& profiles, const CopperIndex& obstacles);
   void add_toll(Node node, int net, Cost toll);
 
-  ZeroedArray<Ground> ground_;
+  ZeroedArray<TerrainCost> ground_;
 };
 
 }  // namespace wb
