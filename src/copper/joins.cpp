@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace wb {
+namespace {
+
+Shape firm_part_of(const Item& item) { return {item.shape.points, item.shape.radius / (item.is_new ? 2 : 1), item.shape.filled}; }
+
+}  // namespace
+
+Nanometres grip_of(const Item& wiring, const Item& other) {
+  return std::min(wiring.shape.radius, other.is_wiring() ? other.shape.radius : wiring.shape.radius) / 4;
+}
 
 Joins::Joins(const Pcb& pcb, int net, const Copper& added, std::span<const FillPiece> fill) {
   for (const int pad : pcb.nets[net].pads)
@@ -51,8 +60,8 @@ void Joins::link_copper() {
     for (const int near : tree_.overlapping(boxes[index])) {
       const auto [other_part, other] = shapes_[near];
       if (other_part >= part) break;
-      // New copper must overlap by more than rounding could undo.
-      const Nanometres least_overlap = item->is_new ? std::min<Nanometres>(item->shape.radius / 8, 5000) : -1;
+      // New copper that merely grazes is not counted on.
+      const Nanometres least_overlap = item->is_new ? grip_of(*item, *other) : -1;
       const LayerSet shared = item->layers & other->layers;
       if (shared != 0 && is_nearer(item->shape, other->shape, -least_overlap))
         links_.push_back({part, other_part, shared});
@@ -70,7 +79,7 @@ void Joins::link_fill(const Pcb& pcb, int net, std::span<const FillPiece> fill) 
     int last = -1;
     for (const int near : tree_.overlapping(piece.box)) {
       const auto [other, item] = shapes_[near];
-      if (other == last || (item->layers & layer) == 0 || !piece.joins(item->shape)) continue;
+      if (other == last || (item->layers & layer) == 0 || !piece.joins(firm_part_of(*item))) continue;
       if (item->kind == ItemKind::pad &&
           join_of(pcb.zones[piece.zone], pcb.pads[item->source]) != PadJoin::solid)
         continue;

@@ -9,6 +9,9 @@
 
 namespace wb {
 
+// How deeply new wiring must overlap other copper to be joined to it.
+Nanometres grip_of(const Item& wiring, const Item& other);
+
 class Joins {
  public:
   // A pad, a drawing, a whole track, a via, or a piece of fill.

@@ -95,8 +95,7 @@ class PcbRouter {
         settle_into_fill(wiring_, net, survey_->fill_of(net));
       }
     }
-    const auto is_poured = [&](int net) { return !survey_->fill_of(net).empty(); };
-    if (is_stale && (survey_->open > 0 || std::ranges::count_if(nets_, is_poured) > 1)) resurvey();
+    if (is_stale) resurvey();
   }
 
   // Returns whether there was any.

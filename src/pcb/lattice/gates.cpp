@@ -35,7 +35,8 @@ class GateFinder {
     const auto [from, to] = nearest_points(first.item->shape, second.item->shape);
     const double room = distance(from, to) - first.need - second.need;
     const int lanes = static_cast<int>(std::floor(room / track_pitch_)) + 1;
-    if (room < 0 || lanes > most_lanes) return;
+    const bool is_at_edge = first.item->kind == ItemKind::edge || second.item->kind == ItemKind::edge;
+    if (room < 0 || lanes > (is_at_edge ? 1 : most_lanes)) return;
     const Direction across = Direction::between(from, to);
     const Point start = across.from(from, first.need);
     const double spare = room - (lanes - 1) * track_pitch_;
