@@ -5,7 +5,9 @@
 namespace wb {
 namespace {
 
-Shape firm_part_of(const Item& item) { return {item.shape.points, item.shape.radius / (item.is_new ? 2 : 1), item.shape.filled}; }
+Shape firm_part_of(const Item& item) {
+  return {item.shape.points, item.shape.radius / (item.is_new ? 2 : 1), item.shape.filled};
+}
 
 }  // namespace
 

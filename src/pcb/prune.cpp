@@ -103,14 +103,15 @@ class Pruner {
     return -1;
   }
 
-  // The parts that a stretch of the track overlaps. It asks for less than a join does, so that trimming in steps
-  // cannot pass over one.
+  // The parts that a stretch of the track overlaps. It asks for less than a join does, so that trimming in
+  // steps cannot pass over one.
   std::vector<int> touched_by(int part, const Shape& stretch) const {
     std::vector<int> touched;
     for (const auto& [other, shared] : links_[part]) {
       const Joins::Part& data = joins_.parts()[other];
       const auto overlaps = [&, layers = shared](const Item& item) {
-        return (item.layers & layers) != 0 && is_nearer(stretch, item.shape, -grip_of(joins_.parts()[part].copper.front(), item) / 2);
+        return (item.layers & layers) != 0 &&
+               is_nearer(stretch, item.shape, -grip_of(joins_.parts()[part].copper.front(), item) / 2);
       };
       const bool touches = data.kind == ItemKind::zone ? fill_[data.source].joins(stretch)
                                                        : std::ranges::any_of(data.copper, overlaps);

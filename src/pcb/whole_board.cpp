@@ -126,7 +126,8 @@ class WholeBoardRouter {
       pass.reset();
       pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
     }
-    const PassOutcome outcome = pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0});
+    const PassOutcome outcome =
+        pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0});
     work_ += pass->work();
     if (first_work_ == 0) first_work_ = work_;
     const bool had_room = outcome.open == pass->open_alone();
@@ -140,7 +141,8 @@ class WholeBoardRouter {
     survey_ = Survey(wiring_, {});
     // Many open connections are better left to the next attempt.
     constexpr std::int64_t few = 10;
-    const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8), plan.narrowing};
+    const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8),
+                              plan.narrowing};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
     const std::uint64_t repair_work = repair(wiring_, survey_, params, options_);

@@ -116,7 +116,7 @@ TEST_CASE("a pad off the board is unreachable") {
 }
 
 TEST_CASE("a plane is reached by a via beside each pad") {
-  const BoardResult result = routed(SmallDsn{.structure = "(plane A (rect bottom 0 0 20 10))"}.pcb());
+  const BoardResult result = routed(SmallDsn{.structure = "(plane A (rect bottom 0 0 20 10))"}.pcb(), {});
   CHECK(result.status() == Status::routed);
   CHECK(result.routing.nets[0].figures.vias == 2);
   CHECK(result.routing.nets[0].figures.length < 3000);

@@ -34,7 +34,9 @@ class PcbFabric::Graph {
         job_(request.net),
         net_(view_.net),
         first_via_(fabric.levels_.first_via()),
-        discount_(!view_.is_poured ? 0 : request.query.overestimate > 2 ? 1 : 2),
+        discount_(!view_.is_poured                 ? 0
+                  : request.query.overestimate > 2 ? 1
+                                                   : 2),
         against_grain_(first_via_ > 1 ? tolls_.against_grain : 0) {}
 
   static unsigned heading_bits() { return 0; }
@@ -145,7 +147,8 @@ class PcbFabric::Graph {
   int job_;
   int net_;
   int first_via_;
-  int discount_;  // A shift of the estimate, since a net's own pour is cheap. A hasty search takes half of it.
+  int discount_;  // A shift of the estimate, since a net's own pour is cheap. A hasty search takes half of
+                  // it.
   Cost against_grain_;
 };
 

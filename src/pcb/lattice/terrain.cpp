@@ -81,7 +81,7 @@ void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb) {
     Rings rings{zone.outline};
     rings.insert(rings.end(), zone.windows.begin(), zone.windows.end());
     const TerrainCost ground{zone.net + 1U, !zone.is_hatched,
-                        static_cast<std::uint32_t>(is_plane(pcb, zone) ? through_plane : through_pour)};
+                             static_cast<std::uint32_t>(is_plane(pcb, zone) ? through_plane : through_pour)};
     for (const Rectangle& run : lattice.runs_inside(rings)) {
       for (int col = run.left; col <= run.right; ++col) ground_[lattice.node({run.top, col, level})] = ground;
     }
