@@ -11,7 +11,13 @@
 namespace wb {
 namespace {
 
-using Arms = unsigned;  // A bit for each of `grid_moves`. Kept only where bends cost.
+// A bit for each of `grid_moves`; between layers, only within a through pin. Kept only where bends cost.
+using Arms = unsigned;
+
+constexpr Arms flat_arms = 15;
+
+// With two opposite arms a cell is no bend, whatever others it gets.
+Arms simplified(Arms arms) { return (arms & 3) == 3 || (arms & 12) == 12 ? arms | flat_arms : arms; }
 
 constexpr int no_label = -1;
 
@@ -138,7 +144,8 @@ class SteinerSearch {
       to_beat_ = cost + bend_at(arms);
       best_ = index;
     }
-    if (terminal >= 0 && (joined >> terminal & 1) == 0 && bend_ == 0) escape_[joined] = cost;
+    if (terminal >= 0 && (joined >> terminal & 1) == 0 && arms <= flat_arms)
+      escape_[joined] = std::min(escape_[joined], cost + 2 * bend_);
   }
 
   void extend(int index) {
@@ -146,24 +153,27 @@ class SteinerSearch {
     const Position at = fabric_.position(label.node);
     const int terminal = terminal_at(label.node);
     const Cost paid = label.cost + (terminal >= 0 ? 0 : fabric_.extra_cost(label.node));
+    const bool may_turn_back = terminal >= 0 || (label.arms & flat_arms) == flat_arms;
     for (unsigned way = 0; way < grid_moves.size(); ++way) {
-      Position there = moved(at, grid_moves[way]);
-      if ((label.arms >> way & 1) != 0 || !fabric_.board().contains(there)) continue;
-      Node next = fabric_.node(there);
-      Cost price = there.layer == at.layer ? step_cost : fabric_.board().costs.via * step_cost;
-      if (there.layer != at.layer && terminal >= 0 && job_.terminals[terminal].size() > 1) {
+      const Position there = moved(at, grid_moves[way]);
+      if (!fabric_.board().contains(there)) continue;
+      const Node next = fabric_.node(there);
+      const Arms arm = 1U << way;
+      const Arms back = 1U << (way ^ 1);
+      const Cost cost = paid + bend_at(label.arms | arm);
+      const bool is_open = !fabric_.is_wall(next) || terminal_at(next) >= 0;
+      if (there.layer == at.layer) {
+        if (is_open && (may_turn_back || (label.arms & arm) == 0))
+          offer(next, there, label.joined, back, cost + step_cost, index);
+      } else if (terminal < 0 || job_.terminals[terminal].size() == 1) {
+        if (is_open) offer(next, there, label.joined, 0, cost + fabric_.board().costs.via * step_cost, index);
+      } else if ((label.arms & arm) == 0) {
         // A through pin passes its blocked layers too.
         const Terminal& nodes = job_.terminals[terminal];
-        const std::ptrdiff_t place =
-            std::ranges::find(nodes, label.node) - nodes.begin() + grid_moves[way].layer;
-        if (place < 0 || place >= std::ssize(nodes)) continue;
-        next = nodes[place];
-        there = fabric_.position(next);
-        price = 0;
+        const std::ptrdiff_t place = std::ranges::find(nodes, label.node) - nodes.begin() + grid_moves[way].layer;
+        if (place >= 0 && place < std::ssize(nodes))
+          offer(nodes[place], fabric_.position(nodes[place]), label.joined, back, cost, index);
       }
-      if (fabric_.is_wall(next) && terminal_at(next) < 0) continue;
-      offer(next, there, label.joined, 1U << (way ^ 1), paid + price + bend_at(label.arms | 1U << way),
-            index);
     }
   }
 
@@ -174,8 +184,8 @@ class SteinerSearch {
     for (int each = labels_[head].next_final; each != no_label;
          each = labels_[each].next_final, ++meetings_) {
       const Label& other = labels_[each];
-      if ((other.joined & label.joined) != 0 || (other.arms & label.arms) != 0) continue;
-      offer(label.node, at, label.joined | other.joined, label.arms | other.arms, label.cost + other.cost,
+      if ((other.joined & label.joined) != 0) continue;
+      offer(label.node, at, label.joined | other.joined, simplified(label.arms | other.arms), label.cost + other.cost,
             index, each);
     }
     labels_[index].next_final = std::exchange(labels_[head].next_final, index);
@@ -202,7 +212,7 @@ class SteinerSearch {
   Cost bend_;
   RestEstimate estimate_;
   // By set: the cost of a tree on it and one more terminal. A dearer label could be exchanged for that tree,
-  // unless the exchange makes bends.
+  // which may make a bend where the one is taken off and another where the other is put on.
   std::vector<Cost> escape_;
   LabelTable labels_;
   std::priority_queue<Entry> queue_;
@@ -215,12 +225,17 @@ class SteinerSearch {
 
 LeastTree least_tree(const GridFabric& fabric, const Job& job, Cost to_beat, std::uint64_t most_labels,
                      const Stop& stop) {
+  // A search that is sure to run out is not begun. It labels much of the terminals' box, for many sets.
+  Span box;
+  for (const Terminal& terminal : job.terminals) box.add(fabric.position(terminal.front()));
+  const auto area = static_cast<std::uint64_t>(box.high.row - box.low.row + 1) * (box.high.col - box.low.col + 1);
+  if (area << job.terminals.size() > 32 * most_labels) return {};
   return SteinerSearch(fabric, job, to_beat).run(most_labels, stop);
 }
 
 std::uint64_t least_tree_memory(const Board& board, std::size_t pins, std::uint64_t most_labels) {
   constexpr std::uint64_t bytes_per_label = 128;  // With the table and the queue, as they double.
-  const std::uint64_t arms = board.costs.bend == 0 ? 1 : board.layer_count() == 1 ? 16 : 64;
+  const std::uint64_t arms = board.costs.bend == 0 ? 1 : board.layer_count() == 1 ? 10 : 20;
   return bytes_per_label * std::min(most_labels, board.cell_count() * arms << (pins - 1));
 }
 

@@ -78,7 +78,7 @@ void improve_tree(TreeBuilder& builder, const Job& job, LoneTree& tree, int atte
 LoneTreeParams params_for_lone_nets(const Board& board, std::span<const int> nets,
                                     const RouteOptions& options) {
   constexpr std::uint64_t most_labels = 100'000'000;
-  LoneTreeParams params{.labels = std::min(most_labels, options.work(board.nets.size() == 1 ? 2e6 : 250e3)),
+  LoneTreeParams params{.labels = std::min(most_labels, options.work(board.nets.size() == 1 ? 1e6 : 150e3)),
                         .attempts = 4};
   std::size_t pins = 0;
   for (const int net : nets)

@@ -46,6 +46,11 @@ std::vector<int> connections_by_share(const Board& board, const Net& net, const 
   const int pins = static_cast<int>(net.pins.size());
   const auto bit = [&](int cell) { return cell < std::ssize(free) ? 1U << cell : 0; };
   std::vector<Join> joins;
+  for (int pin = 0; pin < pins; ++pin) {
+    for (int other = 0; other < pins; ++other) {
+      if (is_cell_of(net.pins[pin], net.pins[other])) joins.push_back({pin, other, 0});  // Even if it is blocked.
+    }
+  }
   for (int cell = 0; cell < std::ssize(cells); ++cell) {
     for (int pin = 0; pin < pins; ++pin) {
       if (is_cell_of(cells[cell], net.pins[pin])) joins.push_back({pin, pins + cell, 0});
