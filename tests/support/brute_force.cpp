@@ -1,6 +1,8 @@
 #include "support/brute_force.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <numeric>
 
 #include "check/wire_trace.hpp"
@@ -127,9 +129,17 @@ std::optional<std::int64_t> least_tree_cost(const Board& board, const Net& net) 
       if (cell < other && are_beside(cell, other)) moves.push_back({cell, other});
     }
   }
+  std::vector<unsigned> moves_at;  // For each cell that is not a pin, as bits.
+  for (const Position& cell : cells) {
+    if (is_pin_of(cell, net)) continue;
+    unsigned& own = moves_at.emplace_back();
+    for (std::size_t move = 0; move < moves.size(); ++move) own |= std::ranges::count(moves[move], cell) << move;
+  }
   WireTracer tracer(board, extras);
   std::optional<std::int64_t> least;
   for (unsigned chosen = 0; chosen < 1U << moves.size(); ++chosen) {
+    const auto is_loose_end = [&](unsigned own) { return std::has_single_bit(own & chosen); };
+    if (std::popcount(chosen) >= std::ssize(cells) || std::ranges::any_of(moves_at, is_loose_end)) continue;
     std::vector<Path> paths;
     for (std::size_t move = 0; move < moves.size(); ++move) {
       if ((chosen >> move & 1) != 0) paths.push_back(moves[move]);
