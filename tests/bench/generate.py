@@ -106,6 +106,20 @@ def mix(folder: Path) -> None:
         one_heavy(folder, f"very-heavy-{number}", 1000)
 
 
+def short_nets(folder: Path) -> None:
+    """Two layers of 400x400 with 3,000 competing nets, whose pins are up to 20 rows and columns apart."""
+    random = Random(5)
+    taken: set[tuple[int, int]] = set()
+    lines = ["rows: 400", "cols: 400", "layers: 2", "nets:"]
+    while len(taken) < 2 * 3000:
+        first = random.randint(21, 380), random.randint(21, 380)
+        second = first[0] + random.randint(-20, 20), first[1] + random.randint(-20, 20)
+        if first != second and taken.isdisjoint((first, second)):
+            taken |= {first, second}
+            lines.append(f"  - pins: [{list(first)}, {list(second)}]")
+    (folder / "short-nets.yaml").write_text("\n".join(lines) + "\n")
+
+
 def huge(folder: Path, side: int) -> None:
     """Boards with one wire from corner to corner."""
     ends = f"start: [1, 1]\nend: [{side}, {side}]\n"

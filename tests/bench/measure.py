@@ -35,10 +35,10 @@ def read_csv(file: Path) -> Rows:
         return list(csv.DictReader(text))
 
 
-def measure(command: Callable[[Path], Sequence[str | Path]]) -> Run:
-    """Runs a command that writes results to a new folder. A board that fails is fine; one in error is not."""
+def measure(command: Callable[[Path], Sequence[str | Path]], out: Path | None = None) -> Run:
+    """Runs a command that writes results to `out` or a new folder. A board may fail, but not be in error."""
     with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "results")
+        out = out or Path(scratch, "results")
         start = time.perf_counter()
         process = subprocess.Popen(command(out), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -65,10 +65,15 @@ def boards(given: Path | None, generator: Callable[[Path], None]) -> Iterator[Pa
 
 
 def run_wirebatch(
-    root: Path, board: str = "", jobs: int = 1, options: Sequence[str] = (), program: Path = WIREBATCH
+    root: Path,
+    board: str = "",
+    jobs: int = 1,
+    options: Sequence[str] = (),
+    program: Path = WIREBATCH,
+    out: Path | None = None,
 ) -> Run:
     arguments: list[str | Path] = [root / board, "--root", root, "--quiet", "-j", str(jobs), *options]
-    return measure(lambda out: [program, "run", *arguments, "--out", out])
+    return measure(lambda folder: [program, "run", *arguments, "--out", folder], out)
 
 
 def run_baseline(root: Path, board: str, paths: str) -> Run:

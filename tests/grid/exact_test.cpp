@@ -266,3 +266,12 @@ TEST_CASE("the solver stops at a deadline, and then proves nothing") {
   CHECK(sat.solve({}, small) == Answer::unknown);
   CHECK(small.left() == 0);
 }
+
+// Hidden, since it takes minutes.
+TEST_CASE("1500 crowded boards that are known to be routable are fully routed", "[.planted]") {
+  for (int round = 0; round < 1500; ++round) {
+    Random random(round);
+    CAPTURE(round);
+    CHECK(checked(crowded_routable_board(random, 16 + random.below(25), 1 + round % 2)).status() == Status::routed);
+  }
+}

@@ -9,6 +9,7 @@
 #include "batch/run/earlier_result.hpp"
 #include "batch/run/solve_within.hpp"
 #include "batch/store/board_files.hpp"
+#include "batch/store/files.hpp"
 #include "batch/store/stored_run.hpp"
 #include "judge/verdict.hpp"
 
@@ -40,7 +41,7 @@ class BoardTask {
   FinishedBoard finish() && {
     const std::optional<Problem> problem = run_.memory.attempt([this](MemoryGate::Claim& claim) {
       const std::unique_ptr<Design> design = load(claim);
-      if (run_.keep != nullptr && take_over(*run_.keep, *design, std::nullopt)) return;
+      if (run_.keep != nullptr && may_be_unchanged(*design) && take_over(*run_.keep, *design, std::nullopt)) return;
       const EarlierResult earlier =
           run_.keep != nullptr ? read_earlier_result(*run_.keep, id_, *design, claim) : EarlierResult{};
       const std::string digest = digest_of(*design) + (earlier.result ? '-' + earlier.digest : "");
@@ -95,6 +96,12 @@ class BoardTask {
     }
     if (run_.options.svg && !has_picture) return std::nullopt;
     return files;
+  }
+
+  // Saves parsing the earlier result of an edited board twice.
+  bool may_be_unchanged(const Design& design) const {
+    const std::optional<std::string> json = read_file_if_possible(run_.keep->result(id_));
+    return json && json->find(digest_of(design)) != std::string::npos;
   }
 
   // Takes the folder's result as it is, if it has this digest. With none given, it need only be of the same

@@ -22,12 +22,14 @@ ExactBudget first_budget(const RouteOptions& options) {
           .shrinking = options.work(30e6)};
 }
 
-ExactBudget last_budget(const RouteOptions& options) {
-  return {.sweep = options.work(50e6),
+// A board that is proved to fail, and is far from settled, has little to gain.
+ExactBudget last_budget(const RouteOptions& options, std::int64_t open, std::int64_t least_open) {
+  const double share = least_open > 0 && open > least_open + 2 ? 0.2 : 1;
+  return {.sweep = options.work(share * 50e6),
           .local_proofs = options.work(40e6),
-          .windows = options.work(60e6),
-          .solver = options.work(240e6),
-          .shrinking = options.work(30e6)};
+          .windows = options.work(share * 50e6),
+          .solver = options.work(share * 240e6),
+          .shrinking = options.work(share * 30e6)};
 }
 
 std::string conflict_message(const NetResult& net, const std::vector<std::string>& conflict) {
@@ -57,7 +59,7 @@ std::int64_t ExactStage::help(bool is_last) {
   }
   options.report({"solving exactly"});
   std::vector<Wire> wires = layout.wires();
-  search_->improve(wires, is_last ? last_budget(options) : first_budget(options));
+  search_->improve(wires, is_last ? last_budget(options, layout.score().open, least_open()) : first_budget(options));
   stopped_ = options.stop.reason();
   std::int64_t open = 0;
   for (const Wire& wire : wires) open += wire.open;

@@ -265,6 +265,10 @@ std::optional<Solution> sweep_diagonals(const Puzzle& puzzle, Allowance& allowan
   const auto is_pair = [](const Puzzle::Task& task) { return task.terminals.size() == 2; };
   if (!puzzle.is_flat() || puzzle.has_exits() || !std::ranges::all_of(puzzle.tasks(), is_pair))
     return std::nullopt;
+  // Each search has an entry for every cell of the box, however little of it a winding room takes.
+  const auto [low, high] = puzzle.box();
+  if (std::int64_t{high.row - low.row + 1} * (high.col - low.col + 1) > 4 * std::ssize(puzzle.vertices()))
+    return std::nullopt;
   for (int spare = 0; spare <= most_spare; spare += 1 + spare / 3) {
     if (std::optional<Solution> solution = sweep_from_corners(puzzle, spare, allowance)) return solution;
   }
