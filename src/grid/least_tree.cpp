@@ -170,7 +170,8 @@ class SteinerSearch {
       } else if ((label.arms & arm) == 0) {
         // A through pin passes its blocked layers too.
         const Terminal& nodes = job_.terminals[terminal];
-        const std::ptrdiff_t place = std::ranges::find(nodes, label.node) - nodes.begin() + grid_moves[way].layer;
+        const std::ptrdiff_t place =
+            std::ranges::find(nodes, label.node) - nodes.begin() + grid_moves[way].layer;
         if (place >= 0 && place < std::ssize(nodes))
           offer(nodes[place], fabric_.position(nodes[place]), label.joined, back, cost, index);
       }
@@ -185,8 +186,8 @@ class SteinerSearch {
          each = labels_[each].next_final, ++meetings_) {
       const Label& other = labels_[each];
       if ((other.joined & label.joined) != 0) continue;
-      offer(label.node, at, label.joined | other.joined, simplified(label.arms | other.arms), label.cost + other.cost,
-            index, each);
+      offer(label.node, at, label.joined | other.joined, simplified(label.arms | other.arms),
+            label.cost + other.cost, index, each);
     }
     labels_[index].next_final = std::exchange(labels_[head].next_final, index);
   }
@@ -228,7 +229,8 @@ LeastTree least_tree(const GridFabric& fabric, const Job& job, Cost to_beat, std
   // A search that is sure to run out is not begun. It labels much of the terminals' box, for many sets.
   Span box;
   for (const Terminal& terminal : job.terminals) box.add(fabric.position(terminal.front()));
-  const auto area = static_cast<std::uint64_t>(box.high.row - box.low.row + 1) * (box.high.col - box.low.col + 1);
+  const auto area =
+      static_cast<std::uint64_t>(box.high.row - box.low.row + 1) * (box.high.col - box.low.col + 1);
   if (area << job.terminals.size() > 32 * most_labels) return {};
   return SteinerSearch(fabric, job, to_beat).run(most_labels, stop);
 }

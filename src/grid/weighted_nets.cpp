@@ -99,6 +99,7 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
   // Small boards are cheap, and the hardest for their size, so their first nodes get more.
   params.connecting_work = static_cast<std::uint64_t>(40'000 * std::min(nodes, 500.0) +
                                                       2000 * std::min(nodes, 50'000.0) + 500 * nodes);
+  params.last_few_work = static_cast<std::uint64_t>(120'000 * std::min(nodes, 500.0));
   params.recovery_work = static_cast<std::uint64_t>(5000 * std::min(nodes, 300.0) + 100 * nodes);
   params.patience_for_connections = 30;
   // On a large board luck evens out, so a fresh attempt ends much like the last.

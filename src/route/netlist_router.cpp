@@ -84,7 +84,8 @@ class Attempts {
     const std::uint64_t one_attempt = spent() / std::max(1, finished_);
     if (best_score_.open > impossible_) {
       const std::uint64_t next = std::min(one_attempt, part_of(params_.connecting_work, next_share()));
-      return left_of(params_.connecting_work, spent()) > next / 2 &&
+      const bool is_near = impossible_ == 0 && best_score_.open <= 2;
+      return left_of(params_.connecting_work + (is_near ? params_.last_few_work : 0), spent()) > next / 2 &&
              stalled_ < options_.tries(params_.patience_for_connections);
     }
     return left_of(params_.recovery_work, spent()) > one_attempt && best_score_.cost > params_.cost_bound &&

@@ -16,6 +16,7 @@ struct NetlistParams {
   RipUpParams closing;
   RipUpParams recovery;
   std::uint64_t connecting_work = 0;  // For all attempts to make every connection.
+  std::uint64_t last_few_work = 0;    // Beyond that, while only one or two are open and none is impossible.
   std::uint64_t recovery_work = 0;    // For lowering the cost, and for fresh attempts while some is left.
   int patience_for_connections = 1;   // Fresh attempts with no gain before it gives up.
   int patience_for_cost = 1;          // The same, once every connection is made.

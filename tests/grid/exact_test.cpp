@@ -272,6 +272,7 @@ TEST_CASE("1500 crowded boards that are known to be routable are fully routed", 
   for (int round = 0; round < 1500; ++round) {
     Random random(round);
     CAPTURE(round);
-    CHECK(checked(crowded_routable_board(random, 16 + random.below(25), 1 + round % 2)).status() == Status::routed);
+    CHECK(checked(crowded_routable_board(random, 16 + random.below(25), 1 + round % 2)).status() ==
+          Status::routed);
   }
 }

@@ -50,7 +50,8 @@ std::vector<int> connections_by_share(const Board& board, const Net& net, const 
   std::vector<Join> joins;
   for (int pin = 0; pin < pins; ++pin) {
     for (int other = 0; other < pins; ++other) {
-      if (is_cell_of(net.pins[pin], net.pins[other])) joins.push_back({pin, other, 0});  // Even if it is blocked.
+      if (is_cell_of(net.pins[pin], net.pins[other]))
+        joins.push_back({pin, other, 0});  // Even if it is blocked.
     }
   }
   for (int cell = 0; cell < std::ssize(cells); ++cell) {
@@ -133,7 +134,8 @@ std::optional<std::int64_t> least_tree_cost(const Board& board, const Net& net) 
   for (const Position& cell : cells) {
     if (is_pin_of(cell, net)) continue;
     unsigned& own = moves_at.emplace_back();
-    for (std::size_t move = 0; move < moves.size(); ++move) own |= std::ranges::count(moves[move], cell) << move;
+    for (std::size_t move = 0; move < moves.size(); ++move)
+      own |= std::ranges::count(moves[move], cell) << move;
   }
   WireTracer tracer(board, extras);
   std::optional<std::int64_t> least;

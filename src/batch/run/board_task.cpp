@@ -41,7 +41,8 @@ class BoardTask {
   FinishedBoard finish() && {
     const std::optional<Problem> problem = run_.memory.attempt([this](MemoryGate::Claim& claim) {
       const std::unique_ptr<Design> design = load(claim);
-      if (run_.keep != nullptr && may_be_unchanged(*design) && take_over(*run_.keep, *design, std::nullopt)) return;
+      if (run_.keep != nullptr && may_be_unchanged(*design) && take_over(*run_.keep, *design, std::nullopt))
+        return;
       const EarlierResult earlier =
           run_.keep != nullptr ? read_earlier_result(*run_.keep, id_, *design, claim) : EarlierResult{};
       const std::string digest = digest_of(*design) + (earlier.result ? '-' + earlier.digest : "");

@@ -59,7 +59,8 @@ std::int64_t ExactStage::help(bool is_last) {
   }
   options.report({"solving exactly"});
   std::vector<Wire> wires = layout.wires();
-  search_->improve(wires, is_last ? last_budget(options, layout.score().open, least_open()) : first_budget(options));
+  search_->improve(wires,
+                   is_last ? last_budget(options, layout.score().open, least_open()) : first_budget(options));
   stopped_ = options.stop.reason();
   std::int64_t open = 0;
   for (const Wire& wire : wires) open += wire.open;
