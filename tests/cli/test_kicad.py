@@ -60,6 +60,23 @@ class KicadTest(CliTest):
         self.write("boards/sub/grid.yaml", FIVE_BY_SIX)
         self.assertEqual(self.ids("boards"), ["sub/grid.yaml"])
 
+    def test_an_open_glob_takes_kicad_boards_only_if_it_matches_no_other(self):
+        for name in "ab":
+            Board().write(self, f"boards/{name}")
+        for shard in (1, 2):
+            self.wirebatch("run", "boards/*", "--shard", f"{shard}/2", "--out", f"part{shard}")
+        self.wirebatch("merge", "part1", "part2", "--out", "out")
+        self.assertEqual([row["board"] for row in self.csv("out/boards.csv")], ["a.kicad_pcb", "b.kicad_pcb"])
+        self.wirebatch("check", "boards", "out")
+        (self.folder / "boards/b.kicad_pcb").unlink()
+        self.wirebatch("run", "boards/*", "--out", "later")
+        self.assertIn("disappeared", self.wirebatch("diff", "out", "later", code=1).stdout)
+        for name in ["c.dsn", "c.yaml"]:
+            other = self.write("boards/" + name, "")
+            self.assertEqual(self.ids("boards/*"), [name])
+            self.assertEqual(self.ids("boards/*", "boards/*.kicad_pcb"), ["a.kicad_pcb", name])
+            other.unlink()
+
     def test_an_input_is_never_written_over(self):
         Board().write(self, "boards/a")
         Board().write(self, "boards/b.yaml")

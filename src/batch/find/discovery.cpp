@@ -114,10 +114,22 @@ std::vector<std::string> ids_of(const Argument& argument, const fs::path& root, 
   add_to(filters, argument, root);
   if (argument.kind == Argument::Kind::file)
     return filters.takes(filters.files.front()) ? filters.files : std::vector<std::string>{};
-  std::vector<std::string> ids =
-      search_folder(root, folder_under(root, argument), argument.rest, filters, out);
-  if (ids.empty() && argument.kind == Argument::Kind::glob && filters.include.empty() &&
-      filters.exclude.empty())
+  return search_folder(root, folder_under(root, argument), argument.rest, filters, out);
+}
+
+// Adds the argument to `selection`. A folder or glob that gives no board is searched again for circuit boards.
+std::vector<std::string> take_in(Selection& selection, const Argument& argument, const fs::path& root,
+                                 Selection filters, const std::optional<fs::path>& out) {
+  add_to(selection, argument, root);
+  std::vector<std::string> ids = ids_of(argument, root, filters, out);
+  if (!ids.empty() || argument.kind == Argument::Kind::file || !filters.include.empty()) return ids;
+  if (argument.kind == Argument::Kind::folder) {
+    filters.pcb_folders = {selection.pcb_folders.emplace_back(selection.folders.back())};
+  } else {
+    filters.pcb_globs = {selection.pcb_globs.emplace_back(selection.globs.back())};
+  }
+  ids = ids_of(argument, root, filters, out);
+  if (ids.empty() && argument.kind == Argument::Kind::glob && filters.exclude.empty())
     throw RunError("no board matches " + argument.text);
   return ids;
 }
@@ -144,17 +156,8 @@ BoardSet find_boards(const BoardSearch& search) {
   BoardSet set{.root = holds(fs::current_path(), root) ? path_from(fs::current_path(), root) : root,
                .selection = filters};
   std::vector<std::string> ids;
-  for (const Argument& argument : arguments) {
-    add_to(set.selection, argument, root);
-    std::vector<std::string> found = ids_of(argument, root, filters, search.out);
-    if (found.empty() && argument.kind == Argument::Kind::folder && filters.include.empty()) {
-      Selection with_pcbs = filters;
-      with_pcbs.pcb_folders = {set.selection.folders.back()};
-      set.selection.pcb_folders.push_back(set.selection.folders.back());
-      found = ids_of(argument, root, with_pcbs, search.out);
-    }
-    std::ranges::move(found, std::back_inserter(ids));
-  }
+  for (const Argument& argument : arguments)
+    std::ranges::move(take_in(set.selection, argument, root, filters, search.out), std::back_inserter(ids));
   if (ids.empty()) throw nothing_found(search);
   std::ranges::sort(set.selection.files);
   std::ranges::sort(ids);

@@ -74,9 +74,16 @@ bool is_backup(std::string_view id) {
 
 bool is_yaml(std::string_view id) { return has_extension(id, ".yaml") || has_extension(id, ".yml"); }
 
-// A glob that leaves the extension open takes boards only, so that 'boards/*' passes over a README.
+// A glob that leaves the extension open takes boards only, so that 'boards/*' passes over a README. They
+// are of release 1's kinds, so that its scripts route the same boards.
 bool glob_takes(std::string_view glob, std::string_view id) {
-  return matches_file(glob, id) && (!glob.ends_with('*') || is_yaml(id) || pcb_format_of(id) != nullptr);
+  return matches_file(glob, id) && (!glob.ends_with('*') || is_yaml(id) || has_extension(id, ".dsn"));
+}
+
+bool is_pcb_of_glob(const Selection& selection, std::string_view id) {
+  return std::ranges::any_of(selection.pcb_globs, [&](std::string_view glob) {
+    return pcb_format_of(id) != nullptr && matches_file(glob, id);
+  });
 }
 
 }  // namespace
@@ -95,7 +102,7 @@ bool Selection::takes(std::string_view id) const {
   if (std::binary_search(files.begin(), files.end(), id)) return true;
   if (is_backup(id)) return false;
   if (!include.empty()) return any_filter_matches(include, id) && searches(id);
-  return (is_yaml(id) && in_searched_folder(*this, id)) || is_pcb_of_folder(*this, id) ||
+  return (is_yaml(id) && in_searched_folder(*this, id)) || is_pcb_of_folder(*this, id) || is_pcb_of_glob(*this, id) ||
          std::ranges::any_of(globs, [&](std::string_view glob) { return glob_takes(glob, id); });
 }
 

@@ -23,9 +23,11 @@ struct Shard {
 struct Selection {
   std::vector<std::string> files;  // Sorted.
   std::vector<std::string> folders;
-  std::vector<std::string>
-      pcb_folders;  // Those of `folders` that hold no YAML board, and so give their PCBs.
+  // Those of `folders` that hold no YAML board, and so give their PCBs.
+  std::vector<std::string> pcb_folders;
   std::vector<std::string> globs;
+  // Those of `globs` that match no YAML board or DSN file, and so give PCBs of any format.
+  std::vector<std::string> pcb_globs;
   std::vector<std::string> include;  // For what folders and globs hold. Empty means *.yaml and *.yml.
   std::vector<std::string> exclude;
   std::optional<Shard> shard;

@@ -47,6 +47,7 @@ void fields(Is<Selection> auto& selection, auto&& field) {
   field("folders", selection.folders);
   field("pcb_folders", selection.pcb_folders);
   field("globs", selection.globs);
+  field("pcb_globs", selection.pcb_globs);
   field("include", selection.include);
   field("exclude", selection.exclude);
 }
