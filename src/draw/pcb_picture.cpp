@@ -12,7 +12,7 @@
 namespace wb::draw {
 namespace {
 
-constexpr double trouble_radius = 11;
+constexpr double trouble_radius = 16;
 
 std::string net_attribute(int net) { return net == no_net ? "" : fmt::format(R"( data-net="{}")", net); }
 

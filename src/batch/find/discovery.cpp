@@ -117,7 +117,8 @@ std::vector<std::string> ids_of(const Argument& argument, const fs::path& root, 
   return search_folder(root, folder_under(root, argument), argument.rest, filters, out);
 }
 
-// Adds the argument to `selection`. A folder or glob that gives no board is searched again for circuit boards.
+// Adds the argument to `selection`. A folder or glob that gives no board is searched again for circuit
+// boards.
 std::vector<std::string> take_in(Selection& selection, const Argument& argument, const fs::path& root,
                                  Selection filters, const std::optional<fs::path>& out) {
   add_to(selection, argument, root);

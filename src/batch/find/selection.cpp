@@ -102,7 +102,8 @@ bool Selection::takes(std::string_view id) const {
   if (std::binary_search(files.begin(), files.end(), id)) return true;
   if (is_backup(id)) return false;
   if (!include.empty()) return any_filter_matches(include, id) && searches(id);
-  return (is_yaml(id) && in_searched_folder(*this, id)) || is_pcb_of_folder(*this, id) || is_pcb_of_glob(*this, id) ||
+  return (is_yaml(id) && in_searched_folder(*this, id)) || is_pcb_of_folder(*this, id) ||
+         is_pcb_of_glob(*this, id) ||
          std::ranges::any_of(globs, [&](std::string_view glob) { return glob_takes(glob, id); });
 }
 
