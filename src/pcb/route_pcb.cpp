@@ -6,10 +6,12 @@
 #include "pcb/finish/finish.hpp"
 #include "pcb/kept.hpp"
 #include "pcb/lattice/lattice_pass.hpp"
+#include "pcb/pairs/lay_pair.hpp"
+#include "pcb/pairs/pairs_first.hpp"
 #include "pcb/pitches.hpp"
 #include "pcb/pours/pours.hpp"
 #include "pcb/tidy.hpp"
-#include "pcb/whole_board.hpp"
+#include "pcb/tuning/tune.hpp"
 #include "route/obstruction.hpp"
 
 namespace wb {
@@ -35,6 +37,8 @@ class PcbRouter {
     const std::vector<Copper> given = finished_ = wiring_.all();
     if (survey_->open > 0) connect();
     finish_and_retry();
+    tune_nets(
+        wiring_, *survey_, given, [this](const std::vector<Copper>& before) { mend(before); }, options_);
     if (!std::ranges::equal(given, wiring_.all(), is_same)) feed_pads();
     if (pcb_.steering.stitch) stitch_pours();
     for (const int net : nets_) make_ready_to_write(wiring_, net);
@@ -53,10 +57,15 @@ class PcbRouter {
   }
 
   void connect() {
-    const WholeBoardOutcome outcome =
-        route_whole_board(wiring_, *survey_, std::vector<Copper>(pcb_.nets.size()), options_);
+    const WholeBoardOutcome outcome = route_pairs_first(wiring_, *survey_, options_);
     repairs_ = outcome.repairs;
     stopped_ = outcome.stopped;
+  }
+
+  void mend(const std::vector<Copper>& before) {
+    finished_ = before;
+    repair(wiring_, *survey_, repairs_, options_);
+    finish_and_retry();
   }
 
   // Finishing may cut a pour, and the audit may throw out a wire. Either connection is then made again.
@@ -157,7 +166,7 @@ class PcbRouter {
       NetResult& result = routing.nets.emplace_back(found == open.end() ? NetResult{.status = Status::routed}
                                                                         : found->second);
       result.name = pcb_.nets[net].name;
-      result.copper = wiring_.of(net);
+      result.copper = locked(wiring_.of(net), false);
       if (result.status != Status::unrouted) continue;
       if (routing.stopped != Reason::none) {
         result.reason = routing.stopped;

@@ -66,10 +66,11 @@ class WholeBoardRouter {
         options_(options),
         budget_(options.work(board_work)) {}
 
-  RepairParams route(const std::vector<Copper>& fixed) {
+  RepairParams route(const std::vector<Copper>& fixed, bool may_start_again) {
     PassPlan plan{.area = populated_area(pcb_)};
     plan.pitch = pitches_for(pcb_, plan.area).front();
     RepairParams best_params = attempt(plan);
+    if (!may_start_again) return best_params;
     std::vector<Copper> best = wiring_.all();
     std::int64_t fewest = survey_.open;
     int stalled = 0;
@@ -168,9 +169,9 @@ class WholeBoardRouter {
 }  // namespace
 
 WholeBoardOutcome route_whole_board(Wiring& wiring, Survey& survey, const std::vector<Copper>& fixed,
-                                    const RouteOptions& options) {
+                                    const RouteOptions& options, bool may_start_again) {
   WholeBoardRouter router(wiring, survey, options);
-  const RepairParams params = router.route(fixed);
+  const RepairParams params = router.route(fixed, may_start_again);
   return {params, router.stopped()};
 }
 

@@ -12,6 +12,6 @@ struct WholeBoardOutcome {
 
 // What the wiring holds is kept, but for what has to give way to a connection, and `fixed` of it even then.
 WholeBoardOutcome route_whole_board(Wiring& wiring, Survey& survey, const std::vector<Copper>& fixed,
-                                    const RouteOptions& options);
+                                    const RouteOptions& options, bool may_start_again = true);
 
 }  // namespace wb

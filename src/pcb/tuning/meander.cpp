@@ -1,0 +1,261 @@
+#include "pcb/tuning/meander.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "pcb/pairs/lanes.hpp"
+#include "pcb/pairs/room.hpp"
+#include "pcb/tidy.hpp"
+
+namespace wb {
+namespace {
+
+constexpr double negligible_length = 20;
+// What a loop gains by each length that it rises at 45 degrees.
+constexpr double gain_by_slant = 2 * (std::numbers::sqrt2 - 1);
+
+// A net's share of a stretch that takes loops.
+struct Strand {
+  int net = no_net;
+  int side = 0;  // Of the centre line.
+  Point from;
+  Point to;
+};
+
+struct Straight {
+  int layer = 0;
+  Nanometres width = 0;
+  Point start;  // Of the centre line.
+  Bearing bearing = 0;
+  double length = 0;
+  std::vector<Strand> strands;
+};
+
+class Meanderer {
+ public:
+  Meanderer(Wiring& wiring, const MeanderPlan& plan) : wiring_(wiring), plan_(plan) {
+    if (plan.pair == nullptr) return;
+    partner_ = plan.pair->nets[plan.pair->nets[0] == plan.net ? 1 : 0];
+    lanes_ = Lanes(*plan.pair, wiring.pcb().resolution);
+  }
+
+  // Each loop gains at most `height` times the spacing of its legs.
+  double add(double length, double height) {
+    left_ = length;
+    for (const Straight& straight : straights()) {
+      if (left_ > negligible_length) fill(straight, height * spacing(straight));
+    }
+    return length - left_;
+  }
+
+  int partner() const { return partner_; }
+
+ private:
+  std::vector<Straight> straights() const {
+    constexpr Nanometres off_bearing = 3000;
+    std::vector<Straight> found;
+    for (const Track& track : wiring_.of(plan_.net).tracks) {
+      for (std::size_t end = 1; end < track.points.size(); ++end) {
+        const Point from = track.points[end - 1];
+        const Point to = track.points[end];
+        const Straight straight{track.layer,
+                                track.width,
+                                from,
+                                nearest_bearing(from, to),
+                                distance(from, to),
+                                {{plan_.net, 0, from, to}}};
+        if (std::abs(steps_aside(from, straight.bearing, to)) > off_bearing) continue;
+        plan_.is_of_both ? add_coupled_parts(straight, found) : found.push_back(straight);
+      }
+    }
+    std::ranges::stable_sort(found, std::greater(), [](const Straight& straight) {
+      return std::pair(straight.width, straight.length);
+    });
+    return found;
+  }
+
+  void add_coupled_parts(const Straight& own, std::vector<Straight>& found) const {
+    const Direction forward = direction_of(own.bearing);
+    const double off_line = 10 + 4 * wiring_.pcb().resolution.step();
+    for (const Track& track : wiring_.of(partner_).tracks) {
+      for (std::size_t end = 1;
+           end < track.points.size() && track.layer == own.layer && track.width == own.width; ++end) {
+        Strand other{partner_, 0, track.points[end - 1], track.points[end]};
+        if (forward.ahead(other.from, other.to) < 0) std::swap(other.from, other.to);
+        other.side = forward.aside(own.start, other.from) > 0 ? 1 : -1;
+        const auto is_in_lane = [&](Point point) {
+          return std::abs(other.side * forward.aside(own.start, point) -
+                          static_cast<double>(2 * lanes_.offset())) < off_line;
+        };
+        const double first = std::max(0.0, forward.ahead(own.start, other.from));
+        const double last = std::min(own.length, forward.ahead(own.start, other.to));
+        if (last <= first || !is_in_lane(other.from) || !is_in_lane(other.to)) continue;
+        Straight& both = found.emplace_back(own);
+        both.start = lanes_.beside(ahead_of(own.start, own.bearing, first), own.bearing, other.side);
+        both.length = last - first;
+        both.strands[0].side = -other.side;
+        both.strands.push_back(other);
+      }
+    }
+  }
+
+  // From one leg of a loop to the next.
+  double spacing(const Straight& straight) const {
+    const Nanometres between = std::max(2 * straight.width, wiring_.pcb().class_of(plan_.net).clearance);
+    return static_cast<double>(straight.width + between + (plan_.is_of_both ? 2 * lanes_.offset() : 0));
+  }
+
+  // A top that faced the partner would break a rule on the gap, so such a loop comes to a point.
+  std::vector<Point> loop_at(const Straight& straight, double along, int way, double gain) const {
+    const bool is_pointed = plan_.pair != nullptr && plan_.pair->widest_gap && !plan_.is_of_both;
+    const double chamfer = spacing(straight) / 4;
+    const double top = is_pointed ? 0 : 2 * chamfer;
+    const double roof = is_pointed ? 2 * chamfer : chamfer;
+    const double leg = (gain - gain_by_slant * (chamfer + roof)) / 2;
+    const double slant = std::numbers::sqrt2;
+    const bool has_legs = leg >= chamfer / 2;
+    const std::array<std::pair<int, double>, 3> rise{
+        {{1, slant * (has_legs ? chamfer : gain / gain_by_slant)},
+         {2, has_legs ? leg : 0},
+         {1, has_legs ? slant * roof : 0}}};
+    std::vector<Point> points{ahead_of(straight.start, straight.bearing, along)};
+    const auto go = [&](int turn, double length) {
+      if (length > 0) points.push_back(ahead_of(points.back(), straight.bearing + way * turn, length));
+    };
+    for (const auto& [turn, length] : rise) go(turn, length);
+    go(0, top);
+    std::for_each(rise.rbegin(), rise.rend(), [&](const auto& part) { go(-part.first, part.second); });
+    return points;
+  }
+
+  // A strand's corners for the loop.
+  std::vector<Point> lane_of(const Straight& straight, std::vector<Point> loop, int side) const {
+    if (side == 0) return loop;
+    const auto lead = static_cast<double>(lanes_.offset());
+    loop.insert(loop.begin(), ahead_of(loop.front(), straight.bearing, -lead));
+    loop.push_back(ahead_of(loop.back(), straight.bearing, lead));
+    const std::optional<std::vector<Point>> lane = lanes_.along(loop, side);
+    return lane ? std::vector(lane->begin() + 1, lane->end() - 1) : std::vector<Point>{};
+  }
+
+  bool is_clear(const Straight& straight, const Item& item) const {
+    const CopperIndex& board = wiring_.index();
+    const Nanometres reach = std::max(board.rules().reach(item), straight.width) + straight.width;
+    const int partner = item.net == plan_.net ? partner_ : plan_.net;
+    const auto is_in_the_way = [&](ItemId id) {
+      const Item& other = board[id];
+      const auto is_it = [&](const Strand& strand) {
+        return other.net == strand.net &&
+               std::ranges::is_permutation(other.shape.points, std::array{strand.from, strand.to});
+      };
+      if (std::ranges::any_of(straight.strands, is_it)) return false;
+      // Its own net's copper would cut the loop short.
+      if (other.net == item.net && other.is_copper() &&
+          is_nearer(item.shape, other.shape, straight.width * 9 / 10))
+        return true;
+      if (plan_.giving_way != nullptr && other.is_new && !other.is_locked && (*plan_.giving_way)[other.net])
+        return false;
+      return is_too_near(board.rules(), item, other, partner);
+    };
+    return std::ranges::none_of(board.near(bounds(item.shape).grown(reach), item.layers), is_in_the_way) &&
+           (board.pcb().custom_rules.empty() || !board.rules().objection(item));
+  }
+
+  bool fits(const Straight& straight, const std::vector<Point>& loop) const {
+    if (direction_of(straight.bearing).ahead(straight.start, loop.back()) >
+        straight.length - spacing(straight) / 3)
+      return false;
+    for (const Strand& strand : straight.strands) {
+      const std::vector<Point> lane = lane_of(straight, loop, strand.side);
+      if (lane.empty()) return false;
+      for (std::size_t end = 1; end < lane.size(); ++end) {
+        if (!is_clear(straight,
+                      segment_item(strand.net, straight.layer, straight.width, lane[end - 1], lane[end])))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  // The most, up to what is wanted, that a loop there can gain.
+  double gain_at(const Straight& straight, double along, int way, double wanted) const {
+    constexpr int halvings = 5;
+    if (fits(straight, loop_at(straight, along, way, wanted))) return wanted;
+    double low = spacing(straight) / 4;
+    if (low >= wanted || !fits(straight, loop_at(straight, along, way, low))) return 0;
+    double high = wanted;
+    for (int halving = 0; halving < halvings; ++halving) {
+      const double middle = (low + high) / 2;
+      (fits(straight, loop_at(straight, along, way, middle)) ? low : high) = middle;
+    }
+    return low;
+  }
+
+  void fill(const Straight& straight, double most_gain) {
+    const double pitch = spacing(straight);
+    std::vector<std::vector<Point>> loops;
+    for (double along = pitch / 3; along < straight.length && left_ > negligible_length;) {
+      const double wanted = left_ / std::ceil(left_ / most_gain);
+      const double one_way = gain_at(straight, along, 1, wanted);
+      const double other_way = one_way == wanted ? 0 : gain_at(straight, along, -1, wanted);
+      const double gain = std::max(one_way, other_way);
+      if (gain == 0) {
+        along += pitch / 2;
+        continue;
+      }
+      loops.push_back(loop_at(straight, along, one_way >= other_way ? 1 : -1, gain));
+      along = direction_of(straight.bearing).ahead(straight.start, loops.back().back()) + pitch / 2;
+      left_ -= gain;
+    }
+    if (!loops.empty()) insert(straight, loops);
+  }
+
+  void insert(const Straight& straight, const std::vector<std::vector<Point>>& loops) {
+    for (const Strand& strand : straight.strands) {
+      std::vector<Point> corners;
+      for (const std::vector<Point>& loop : loops)
+        std::ranges::copy(lane_of(straight, loop, strand.side), std::back_inserter(corners));
+      Copper copper = wiring_.of(strand.net);
+      for (Track& track : copper.tracks) {
+        const auto before = std::ranges::adjacent_find(track.points, [&](Point from, Point to) {
+          return std::minmax(from, to) == std::minmax(strand.from, strand.to);
+        });
+        if (track.layer != straight.layer || before == track.points.end()) continue;
+        if (*before != strand.from) std::ranges::reverse(corners);
+        track.points.insert(before + 1, corners.begin(), corners.end());
+        break;
+      }
+      wiring_.set(strand.net, std::move(copper));
+    }
+  }
+
+  Wiring& wiring_;
+  const MeanderPlan& plan_;
+  int partner_ = no_net;
+  Lanes lanes_;
+  double left_ = 0;
+};
+
+}  // namespace
+
+double add_meanders(Wiring& wiring, const MeanderPlan& plan, double length) {
+  // One net of a pair should stay near the other, unless its uncoupled length is counted.
+  const bool stays_near = plan.pair != nullptr && !plan.is_of_both && !plan.pair->is_demanded;
+  const std::array heights = stays_near ? std::array{1.0, 2.0, 6.0} : std::array{5.0, 15.0, 50.0};
+  Meanderer meanderer(wiring, plan);
+  double added = 0;
+  for (const double height : heights) {
+    wiring.begin_trial();
+    added = meanderer.add(length, height);
+    const bool is_last = length - added <= negligible_length || height == heights.back();
+    is_last ? wiring.commit() : wiring.roll_back();
+    if (is_last) break;
+  }
+  // The legs of high loops take loops of their own.
+  if (length - added > negligible_length && added > 0) added += meanderer.add(length - added, heights.back());
+  return added;
+}
+
+}  // namespace wb
