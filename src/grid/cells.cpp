@@ -29,9 +29,15 @@ Wire wire_from(const Job& job, const Links& links) {
   };
   DisjointSets pieces(terminals + 2 * links.size());
   Wire wire{.open = -1};
+  numbers.reserve(numbers.size() + links.size());
+  bool may_go_on = false;  // The last branch ends on a cell that nothing else has come to so far.
   for (const auto& [from, to] : links) {
     const int first = number_of(from);
-    if (pieces.join(first, number_of(to))) wire.branches.push_back({from, to});
+    const int known = count;
+    const bool joins = pieces.join(first, number_of(to));
+    if (joins && !(may_go_on && wire.branches.back().back() == from)) wire.branches.push_back({from});
+    if (joins) wire.branches.back().push_back(to);
+    may_go_on = count > known;
   }
   for (int terminal = 0; terminal < terminals; ++terminal) wire.open += pieces.find(terminal) == terminal;
   tidy_branches(wire.branches, [&](Node node) { return numbers.at(node) < terminals; });

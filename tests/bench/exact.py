@@ -30,7 +30,8 @@ def keep(options: Namespace) -> None:
         path = max((net["paths"][0] for net in before), key=len)
         with (root / "short-nets.yaml").open("a") as board:
             board.write(f"obstacles: [{path[len(path) // 2]}]\n")
-        for name, extra in {"afresh": [], "--keep": ["--keep", old]}.items():
+        ways: dict[str, list[str]] = {"afresh": [], "--keep": ["--keep", old]}
+        for name, extra in ways.items():
             with tempfile.TemporaryDirectory() as new:
                 runs = [run_wirebatch(root, "", 1, extra, out=Path(new)) for _ in range(options.repeats)]
                 after = read_csv(Path(new, "summary.csv"))
