@@ -11,6 +11,7 @@
 #include "support/random_nets.hpp"
 
 using namespace wb;
+using namespace wb::exact;
 using namespace wb::test;
 
 namespace {
@@ -160,13 +161,13 @@ TEST_CASE("cuts, crossings and windows prove nothing that the solver refutes") {
   int proofs = 0;
   for (int round = 0; round < 80; ++round) {
     const Board board = walled_board(random, 1 + round % 4 / 3);
-    const ExactBudget exact{.sweep = little, .local_proofs = 1000, .solver = plenty};
+    const ExactBudget solver{.sweep = little, .local_proofs = 1000, .solver = plenty};
     const ExactOutcome local = solved(board, {.local_proofs = plenty, .windows = round % 2 * plenty});
     if (local.least_open == 0) continue;
     ++proofs;
     CAPTURE(round);
-    CHECK(local.least_open <= solved(board, exact).open);
-    CHECK(solved(with_only(board, local.conflict), exact).open > 0);
+    CHECK(local.least_open <= solved(board, solver).open);
+    CHECK(solved(with_only(board, local.conflict), solver).open > 0);
   }
   CHECK(proofs > 20);
 }

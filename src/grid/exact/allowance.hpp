@@ -6,7 +6,7 @@
 
 #include "model/stop.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // Work is counted in steps, each about as long as a cell of the sweep takes. What a part spends is also
 // taken from the allowance that it is a part of.
@@ -36,4 +36,4 @@ class Allowance {
   Allowance* whole_ = nullptr;
 };
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -5,7 +5,7 @@
 #include <set>
 #include <unordered_map>
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 // Clockwise from the top, so the even ones are straight.
@@ -149,4 +149,4 @@ Contacts find_contacts(const Terrain& terrain, std::span<const int> jobs, bool w
   return finder.find();
 }
 
-}  // namespace wb
+}  // namespace wb::exact

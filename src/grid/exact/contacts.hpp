@@ -8,7 +8,7 @@
 #include "grid/exact/allowance.hpp"
 #include "grid/exact/terrain.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // Contacts are the edges of a plane graph. Edge n has the ends 2n and 2n + 1.
 struct Contacts {
@@ -29,4 +29,4 @@ struct Contacts {
 Contacts find_contacts(const Terrain& terrain, std::span<const int> jobs, bool with_gates,
                        Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

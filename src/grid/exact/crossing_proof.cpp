@@ -7,7 +7,7 @@
 
 #include "grid/exact/contacts.hpp"
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 // A drawing is the clockwise order of the ends at each point. An end that is not placed yet is a point of its
@@ -134,4 +134,4 @@ int open_by_crossing(const Terrain& terrain, std::span<const int> jobs, int most
   return open;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -10,9 +10,9 @@
 #include "grid/exact/allowance.hpp"
 #include "grid/exact/terrain.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // How many of these jobs' connections are proved to stay open, up to `most`.
 int open_by_crossing(const Terrain& terrain, std::span<const int> jobs, int most, Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

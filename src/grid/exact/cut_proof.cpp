@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 constexpr std::uint64_t steps_per_visit = 2;
@@ -148,4 +148,4 @@ Shortfall find_cut(const Terrain& terrain, std::span<const int> jobs, const Heig
   return shortfall.open > 0 ? shortfall : Shortfall{};
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -10,7 +10,7 @@
 #include "grid/exact/allowance.hpp"
 #include "grid/exact/terrain.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 inline constexpr std::size_t cut_proof_bytes_per_node = 32;
 
@@ -25,4 +25,4 @@ Height slope_between(const Terrain& terrain, Node from, Node to, Allowance& allo
 Shortfall find_cut(const Terrain& terrain, std::span<const int> jobs, const Height& height,
                    Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

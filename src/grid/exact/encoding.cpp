@@ -5,7 +5,7 @@
 
 #include "grid/exact/findings.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 std::uint64_t Encoding::clause_count(const Puzzle& puzzle) {
   const std::uint64_t per_cell = puzzle.is_flat() ? 12 : 32;
@@ -209,4 +209,4 @@ Solution Encoding::solution() const {
   return solution;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -13,7 +13,7 @@
 #include "grid/exact/puzzle.hpp"
 #include "grid/exact/sat.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 class Encoding {
  public:
@@ -57,4 +57,4 @@ class Encoding {
   std::vector<std::vector<Literal>> owned_;  // By task and vertex; empty for a path.
 };
 
-}  // namespace wb
+}  // namespace wb::exact

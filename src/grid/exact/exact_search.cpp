@@ -9,7 +9,7 @@
 #include "grid/exact/sweep.hpp"
 #include "grid/exact/windows.hpp"
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 // A room is a part of the board that no wire can leave; often all of it.
@@ -142,4 +142,4 @@ void ExactSearch::solve_room(Wiring& wiring, const Puzzle& room, Allowance& whol
   if (conflict.size() > 2) findings_.add({encoding.least_conflict(std::move(conflict), shrinking), 1});
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -8,7 +8,7 @@
 #include "grid/exact/wiring.hpp"
 #include "route/options.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // The steps that each method may take in one turn. A million take about 15 ms.
 struct ExactBudget {
@@ -42,4 +42,4 @@ class ExactSearch {
   Findings findings_;
 };
 
-}  // namespace wb
+}  // namespace wb::exact

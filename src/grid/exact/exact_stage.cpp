@@ -12,7 +12,7 @@ namespace wb {
 namespace {
 
 // More effort must not change the first turn, or it could lead to a worse layout.
-ExactBudget first_budget(const RouteOptions& options) {
+exact::ExactBudget first_budget(const RouteOptions& options) {
   const auto up_to = [&](std::uint64_t most) {
     return std::min(most, options.work(static_cast<double>(most)));
   };
@@ -23,7 +23,7 @@ ExactBudget first_budget(const RouteOptions& options) {
 }
 
 // A board that is proved to fail, and is far from settled, has little to gain.
-ExactBudget last_budget(const RouteOptions& options, std::int64_t open, std::int64_t least_open) {
+exact::ExactBudget last_budget(const RouteOptions& options, std::int64_t open, std::int64_t least_open) {
   const double share = least_open > 0 && open > least_open + 2 ? 0.2 : 1;
   return {.sweep = options.work(share * 50e6),
           .local_proofs = options.work(40e6),
@@ -55,7 +55,7 @@ std::int64_t ExactStage::help(bool is_last) {
     std::vector<Job> jobs;
     jobs.reserve(layout.job_count());
     for (int job = 0; job < layout.job_count(); ++job) jobs.push_back(layout.job(job));
-    search_ = std::make_unique<ExactSearch>(fabric_, std::move(jobs), options);
+    search_ = std::make_unique<exact::ExactSearch>(fabric_, std::move(jobs), options);
   }
   options.report({"solving exactly"});
   std::vector<Wire> wires = layout.wires();

@@ -10,7 +10,9 @@
 
 namespace wb {
 
+namespace exact {
 class ExactSearch;
+}
 
 // It does nothing, and takes no memory, until it is asked for help.
 class ExactStage {
@@ -34,7 +36,7 @@ class ExactStage {
 
   const GridFabric& fabric_;
   Router& router_;
-  std::unique_ptr<ExactSearch> search_;
+  std::unique_ptr<exact::ExactSearch> search_;
   Reason stopped_ = Reason::none;
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace wb {
+namespace wb::exact {
 
 void Findings::add(Shortfall shortfall) {
   if (shortfall.open == 0) return;
@@ -74,4 +74,4 @@ std::vector<int> shrink_conflict(std::vector<int> jobs, Allowance& allowance,
   return jobs;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -8,7 +8,7 @@
 #include "grid/exact/allowance.hpp"
 #include "grid/exact/terrain.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 class Findings {
  public:
@@ -36,4 +36,4 @@ class Findings {
 std::vector<int> shrink_conflict(std::vector<int> jobs, Allowance& allowance,
                                  const std::function<bool(std::span<const int>, Allowance&)>& is_conflict);
 
-}  // namespace wb
+}  // namespace wb::exact

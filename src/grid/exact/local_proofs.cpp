@@ -9,7 +9,7 @@
 #include "grid/exact/encoding.hpp"
 #include "grid/exact/windows.hpp"
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 class LocalProver {
@@ -125,4 +125,4 @@ void seek_local_proofs(const Wiring& wiring, Findings& findings, bool with_windo
   LocalProver(wiring, findings, random, allowance).run(with_windows);
 }
 
-}  // namespace wb
+}  // namespace wb::exact

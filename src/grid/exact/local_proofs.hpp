@@ -5,10 +5,10 @@
 #include "grid/exact/findings.hpp"
 #include "grid/exact/wiring.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // Ends once the findings account for every open connection. The solver is used only `with_windows`.
 void seek_local_proofs(const Wiring& wiring, Findings& findings, bool with_windows, Random& random,
                        Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -1,6 +1,6 @@
 #include "grid/exact/puzzle.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 int Puzzle::add_vertex(std::span<const Node> nodes, Kind kind, int task) {
   const int vertex = static_cast<int>(vertices_.size());
@@ -54,4 +54,4 @@ int Puzzle::edge_between(int one, int other) const {
   return none;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

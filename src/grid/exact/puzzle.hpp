@@ -8,7 +8,7 @@
 
 #include "grid/cells.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // A vertex is a free cell, a terminal with all its cells, or an exit: a cell just outside, where a wire may
 // end as if the rest of its way were free.
@@ -76,4 +76,4 @@ class Puzzle {
 // The moves of each of a puzzle's tasks.
 using Solution = std::vector<Links>;
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 constexpr std::uint64_t steps_to_add_clause = 40;
@@ -137,4 +137,4 @@ bool Sat::holds(Literal literal) const {
 
 bool Sat::is_to_blame(Literal assumed) const { return engine_->solver.failed(assumed); }
 
-}  // namespace wb
+}  // namespace wb::exact

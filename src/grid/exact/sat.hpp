@@ -8,7 +8,7 @@
 
 #include "grid/exact/allowance.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // A variable's number, negative for its negation.
 using Literal = int;
@@ -56,4 +56,4 @@ class Sat {
   std::uint64_t clauses_paid_ = 0;
 };
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -6,7 +6,7 @@
 
 #include "grid/exact/sat.hpp"
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 // The arms of a cell: the ways in which its wire leaves it.
@@ -275,4 +275,4 @@ std::optional<Solution> sweep_diagonals(const Puzzle& puzzle, Allowance& allowan
   return std::nullopt;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -11,10 +11,10 @@
 #include "grid/exact/allowance.hpp"
 #include "grid/exact/puzzle.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 inline constexpr std::uint64_t sweep_bytes = 2 << 20;  // Beyond those for each cell.
 
 std::optional<Solution> sweep_diagonals(const Puzzle& puzzle, Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_set>
 
-namespace wb {
+namespace wb::exact {
 
 Terrain::Terrain(const GridFabric& fabric, std::vector<Job> jobs) : fabric_(fabric), jobs_(std::move(jobs)) {
   for (int job = 0; job < std::ssize(jobs_); ++job) {
@@ -59,4 +59,4 @@ std::optional<Puzzle> Terrain::surroundings(Node seed, const Span& box, std::siz
   return puzzle;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

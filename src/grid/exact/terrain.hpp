@@ -8,7 +8,7 @@
 
 #include "grid/exact/puzzle.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 class Terrain {
  public:
@@ -47,4 +47,4 @@ struct Shortfall {
   int open = 0;
 };
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -8,7 +8,7 @@
 #include "grid/exact/encoding.hpp"
 #include "model/disjoint_sets.hpp"
 
-namespace wb {
+namespace wb::exact {
 namespace {
 
 class WindowRepair {
@@ -145,4 +145,4 @@ bool grant_wish(Wiring& wiring, const Wish& wish, std::uint64_t seed, Allowance&
   return !wish.way.empty() && WindowRepair(wiring, wish, seed).run(allowance);
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -5,11 +5,11 @@
 
 #include "grid/exact/wiring.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 inline constexpr std::uint64_t most_clauses_in_window = 150'000;
 
 // The wiring changes only if this succeeds.
 bool grant_wish(Wiring& wiring, const Wish& wish, std::uint64_t seed, Allowance& allowance);
 
-}  // namespace wb
+}  // namespace wb::exact

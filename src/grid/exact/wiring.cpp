@@ -8,7 +8,7 @@
 
 #include "model/disjoint_sets.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 Wiring::Wiring(const Terrain& terrain, std::vector<Wire>& wires)
     : terrain_(terrain), wires_(wires), holder_(terrain.node_count(), nobody) {
@@ -92,4 +92,4 @@ Wish Wiring::wish(int job, Random& random, Allowance& allowance) const {
   return wish;
 }
 
-}  // namespace wb
+}  // namespace wb::exact

@@ -7,7 +7,7 @@
 #include "grid/exact/terrain.hpp"
 #include "model/random.hpp"
 
-namespace wb {
+namespace wb::exact {
 
 // A way for one more connection of a job, over other jobs' wires.
 struct Wish {
@@ -45,4 +45,4 @@ class Wiring {
   int open_ = 0;
 };
 
-}  // namespace wb
+}  // namespace wb::exact
