@@ -16,7 +16,8 @@ std::vector<const NetResult*> results_by_name(const std::vector<std::string>& na
 }
 
 std::vector<OpenConnection> open_connections(const NetResult& net, std::size_t pin_count) {
-  if (net.status == Status::routed) return {};
+  const bool is_joined = net.figures.connected > 0 && net.figures.connected == net.figures.connections;
+  if (net.status == Status::routed || is_joined) return {};
   const int pins = static_cast<int>(pin_count);
   std::vector<OpenConnection> open = net.diagnosis.open;
   std::erase_if(open, [&](const OpenConnection& ends) {

@@ -22,6 +22,8 @@ class ChangeDrawer {
 
   // The vias are abreast, `spacing` apart.
   LayerChange abreast(double spacing, bool turns_back) const {
+    // KiCad counts a via's leads twice if they have a corner at the same place on both layers.
+    const double corners_apart = 200 + 4 * rules_.pcb().resolution.step();
     const double splay = spacing / 2 - offset_;
     LayerChange change = blank(turns_back ? 0 : 2 * splay, turns_back ? -side_ : side_);
     change.bearing = (turns_back ? bearing_ + 4 : bearing_) & 7;
@@ -30,7 +32,7 @@ class ChangeDrawer {
       const int lane = net == 0 ? side_ : -side_;
       const Point via = off_lane(splay, lane * spacing / 2);
       change.before[net] = {on_lane(0, lane), via};
-      change.after[net] = {via, on_lane(turns_back ? 0 : 2 * splay, lane), lane_end(change, lane)};
+      change.after[net] = {via, on_lane(turns_back ? corners_apart : 2 * splay, lane), lane_end(change, lane)};
     }
     return change;
   }

@@ -62,6 +62,10 @@ std::optional<Point> fault_in(const CopperIndex& board, const DiffPair& pair, co
         return bounds(item.shape).grown(pair.gap).within(bounds(other->shape).grown(pair.gap)).centre();
     }
   }
+  return wide_gap_in(board, pair, copper);
+}
+
+std::optional<Point> wide_gap_in(const CopperIndex& board, const DiffPair& pair, const PairCopper& copper) {
   if (!pair.widest_gap) return std::nullopt;
   for (const Facing& facing : facings_of(board, pair.nets[0], copper[0], pair.nets[1], copper[1])) {
     if (is_too_wide(pair, facing)) return box_around(facing.from, facing.to).centre();

@@ -21,6 +21,9 @@ bool has_room(const CopperIndex& board, const DiffPair& pair, const PairCopper& 
 // From each other, and nowhere parallel across too wide a gap.
 bool keeps_apart(const Rulebook& rules, const DiffPair& pair, const PairCopper& copper);
 
+// A place where the pair's tracks, which are on the board, face each other across too wide a gap.
+std::optional<Point> wide_gap_in(const CopperIndex& board, const DiffPair& pair, const PairCopper& copper);
+
 // A place where the pair's new copper, which is on the board, breaks a rule.
 std::optional<Point> fault_in(const CopperIndex& board, const DiffPair& pair, const PairCopper& copper);
 

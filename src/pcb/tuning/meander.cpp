@@ -193,19 +193,39 @@ class Meanderer {
     return low;
   }
 
+  bool keeps_gap(const Straight& straight, const std::vector<std::vector<Point>>& loops) {
+    if (plan_.pair == nullptr || !plan_.pair->widest_gap) return true;
+    const auto [first, second] = plan_.pair->nets;
+    PairCopper before{wiring_.of(first), wiring_.of(second)};
+    insert(straight, loops);
+    const bool is_kept = !wide_gap_in(wiring_.index(), *plan_.pair, {wiring_.of(first), wiring_.of(second)});
+    wiring_.set(first, std::move(before[0]));
+    wiring_.set(second, std::move(before[1]));
+    return is_kept;
+  }
+
+  // On the side where it gains more. Returns the gain, or 0 if there is no such loop.
+  double add_loop(const Straight& straight, double along, double wanted, std::vector<std::vector<Point>>& loops) {
+    const auto [less, more] = std::minmax({std::pair(gain_at(straight, along, 1, wanted), 1), std::pair(gain_at(straight, along, -1, wanted), -1)});
+    for (const auto& [gain, way] : {more, less}) {
+      if (gain == 0) break;
+      loops.push_back(loop_at(straight, along, way, gain));
+      if (keeps_gap(straight, loops)) return gain;
+      loops.pop_back();
+    }
+    return 0;
+  }
+
   void fill(const Straight& straight, double most_gain) {
     const double pitch = spacing(straight);
     std::vector<std::vector<Point>> loops;
     for (double along = pitch / 3; along < straight.length && left_ > negligible_length;) {
       const double wanted = left_ / std::ceil(left_ / most_gain);
-      const double one_way = gain_at(straight, along, 1, wanted);
-      const double other_way = one_way == wanted ? 0 : gain_at(straight, along, -1, wanted);
-      const double gain = std::max(one_way, other_way);
+      const double gain = add_loop(straight, along, wanted, loops);
       if (gain == 0) {
         along += pitch / 2;
         continue;
       }
-      loops.push_back(loop_at(straight, along, one_way >= other_way ? 1 : -1, gain));
       along = direction_of(straight.bearing).ahead(straight.start, loops.back().back()) + pitch / 2;
       left_ -= gain;
     }

@@ -1,51 +1,16 @@
 #include "pcb/tuning/tune.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <tuple>
+#include <utility>
 
-#include "copper/signals.hpp"
-#include "pcb/finish/finish.hpp"
 #include "pcb/pairs/lay_pair.hpp"
 #include "pcb/tuning/meander.hpp"
 #include "pcb/tuning/precedence.hpp"
+#include "pcb/tuning/shortfall.hpp"
 
 namespace wb {
 namespace {
-
-constexpr Nanometres usual_skew = 50'000;  // What a pair is evened out to, where no rule says.
-
-// How much longer a net has to be.
-struct Shortfall {
-  Nanometres least = 0;
-  Nanometres aim = 0;
-  bool is_ruled = false;
-};
-
-Shortfall shortfall_of(const std::vector<Reading>& readings, bool evens_out) {
-  constexpr Nanometres spare = 100'000;
-  Shortfall shortfall;
-  Nanometres room = std::numeric_limits<Nanometres>::max();
-  const auto need = [&](Nanometres least, Nanometres aim, bool is_ruled) {
-    if (least > 0)
-      shortfall = {std::max(shortfall.least, least), std::max(shortfall.aim, aim),
-                   shortfall.is_ruled || is_ruled};
-  };
-  for (const Reading& reading : readings) {
-    if (reading.of == Measured::length && reading.most) room = std::min(room, *reading.most - reading.value);
-    if (reading.of == Measured::length && reading.least)
-      need(*reading.least - reading.value,
-           std::max(reading.best.value_or(0), *reading.least + spare) - reading.value, true);
-    if (reading.of != Measured::skew) continue;
-    if (reading.most)
-      need(reading.behind - *reading.most, reading.behind - std::min(*reading.most / 8, usual_skew / 4),
-           true);
-    if (evens_out && reading.is_within_pair && !reading.most)
-      need(reading.behind - usual_skew, reading.behind - usual_skew / 8, false);
-  }
-  if (shortfall.least > room) return {};
-  if (shortfall.aim >= room - (room - shortfall.least) / 8) shortfall.aim = (shortfall.least + room) / 2;
-  return shortfall;
-}
 
 bool is_in_excess(const Reading& reading) {
   return (reading.of == Measured::length || reading.of == Measured::vias) && reading.most &&
@@ -83,7 +48,7 @@ class Tuner {
     std::pair<int, int> fewest = misses();
     bool is_best = true;
     for (int round = 0;
-         round < options_.tries(12) && misses() != std::pair(0, 0) && !options_.stop.requested(); ++round) {
+         round < options_.tries(16) && misses() != std::pair(0, 0) && !options_.stop.requested(); ++round) {
       if (!shorten() && !lengthen() && !insist()) break;
       is_best = misses() < fewest;
       if (is_best) std::tie(best, fewest) = std::pair(wiring_.all(), misses());
@@ -194,6 +159,15 @@ class Tuner {
     return copper.has_value();
   }
 
+  // A net that lies between others that had their way can only have its own if they give way again.
+  void unlock_lengthened() {
+    const auto has_most = [](const Reading& reading) { return reading.of != Measured::skew && reading.most && !reading.least; };
+    for (const int net : nets_) {
+      if (giving_way_[net] && insisted_[net] > 0 && std::ranges::none_of(readings_[net], has_most))
+        wiring_.set(net, locked(wiring_.of(net), false));
+    }
+  }
+
   // Where other nets have to make room.
   bool insist() {
     bool has_tried = false;
@@ -206,6 +180,7 @@ class Tuner {
       const std::vector<int> changed =
           is_of_both ? std::vector{pair_of_[net]->nets[0], pair_of_[net]->nets[1]} : std::vector{net};
       const std::vector<Copper> before = wiring_.all();
+      if (insisted_[net] > 0) unlock_lengthened();
       for (const int own : changed) ++insisted_[own];
       has_tried = true;
       if (!(is_of_both ? meander_both(*pair_of_[net], true) : meander(net, wanted, true))) continue;
@@ -246,7 +221,7 @@ class Tuner {
     return has_tried;
   }
 
-  static constexpr int most_turns = 3;
+  static constexpr int most_turns = 4;
 
   Wiring& wiring_;
   const Pcb& pcb_;
