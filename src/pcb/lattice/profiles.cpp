@@ -172,6 +172,9 @@ void Profiles::merge_closest(int level) {
   profiles[kept].room = std::max(profiles[kept].room, profiles[gone].room);
   profiles[kept].users += profiles[gone].users;
   profiles.erase(profiles.begin() + gone);
+  for (int profile = 0; profile < count(level); ++profile) {
+    for (Gauge& member : profiles[profile].members) member.profile = profile;
+  }
   for (std::size_t at = level; at < gauges_.size(); at += levels_.count()) {
     for (int* profile : {&gauges_[at].usual.profile, &gauges_[at].narrow.profile})
       *profile = *profile == gone ? kept : *profile - (*profile > gone ? 1 : 0);

@@ -32,7 +32,8 @@ class ChangeDrawer {
       const int lane = net == 0 ? side_ : -side_;
       const Point via = off_lane(splay, lane * spacing / 2);
       change.before[net] = {on_lane(0, lane), via};
-      change.after[net] = {via, on_lane(turns_back ? corners_apart : 2 * splay, lane), lane_end(change, lane)};
+      change.after[net] = {via, on_lane(turns_back ? corners_apart : 2 * splay, lane),
+                           lane_end(change, lane)};
     }
     return change;
   }

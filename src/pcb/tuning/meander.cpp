@@ -205,8 +205,10 @@ class Meanderer {
   }
 
   // On the side where it gains more. Returns the gain, or 0 if there is no such loop.
-  double add_loop(const Straight& straight, double along, double wanted, std::vector<std::vector<Point>>& loops) {
-    const auto [less, more] = std::minmax({std::pair(gain_at(straight, along, 1, wanted), 1), std::pair(gain_at(straight, along, -1, wanted), -1)});
+  double add_loop(const Straight& straight, double along, double wanted,
+                  std::vector<std::vector<Point>>& loops) {
+    const auto [less, more] = std::minmax({std::pair(gain_at(straight, along, 1, wanted), 1),
+                                           std::pair(gain_at(straight, along, -1, wanted), -1)});
     for (const auto& [gain, way] : {more, less}) {
       if (gain == 0) break;
       loops.push_back(loop_at(straight, along, way, gain));

@@ -11,7 +11,8 @@ struct Shortfall {
   bool is_ruled = false;
 };
 
-// None where its rules contradict each other. With `evens_out`, a pair's skew counts even if no rule limits it.
+// None where its rules contradict each other. With `evens_out`, a pair's skew counts even if no rule limits
+// it.
 Shortfall shortfall_of(const std::vector<Reading>& readings, bool evens_out);
 
 }  // namespace wb

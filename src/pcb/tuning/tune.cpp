@@ -161,7 +161,9 @@ class Tuner {
 
   // A net that lies between others that had their way can only have its own if they give way again.
   void unlock_lengthened() {
-    const auto has_most = [](const Reading& reading) { return reading.of != Measured::skew && reading.most && !reading.least; };
+    const auto has_most = [](const Reading& reading) {
+      return reading.of != Measured::skew && reading.most && !reading.least;
+    };
     for (const int net : nets_) {
       if (giving_way_[net] && insisted_[net] > 0 && std::ranges::none_of(readings_[net], has_most))
         wiring_.set(net, locked(wiring_.of(net), false));
