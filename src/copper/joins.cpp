@@ -114,4 +114,47 @@ int Joins::open_count(const std::vector<bool>& absent) const {
   return std::max(0, count - 1);
 }
 
+// Tarjan's search for cut vertices. Each tree of it starts at a part that must be joined, if it has one.
+std::vector<bool> Joins::essential_parts() const {
+  struct Visit {
+    std::vector<int> unexplored;
+    int number = 0;
+    int highest = 0;  // The least number that its subtree links to.
+    bool holds_needed = false;
+  };
+  std::vector<Visit> visits(parts_.size());
+  for (const Link& link : links_) {
+    visits[link.first].unexplored.push_back(link.second);
+    visits[link.second].unexplored.push_back(link.first);
+  }
+  std::vector<bool> is_essential(parts_.size());
+  std::vector<int> path;
+  int count = 0;
+  const auto enter = [&](int part) {
+    visits[part].number = visits[part].highest = ++count;
+    visits[part].holds_needed = parts_[part].must_join;
+    path.push_back(part);
+  };
+  for (int root = 0; root < first_new_; ++root) {
+    if (visits[root].number == 0 && parts_[root].must_join) enter(root);
+    while (!path.empty()) {
+      Visit& here = visits[path.back()];
+      if (!here.unexplored.empty()) {
+        const int next = here.unexplored.back();
+        here.unexplored.pop_back();
+        if (visits[next].number == 0) enter(next);
+        here.highest = std::min(here.highest, visits[next].number);
+        continue;
+      }
+      path.pop_back();
+      if (path.empty()) break;
+      Visit& parent = visits[path.back()];
+      if (here.highest >= parent.number && here.holds_needed) is_essential[path.back()] = true;
+      parent.highest = std::min(parent.highest, here.highest);
+      parent.holds_needed |= here.holds_needed;
+    }
+  }
+  return is_essential;
+}
+
 }  // namespace wb

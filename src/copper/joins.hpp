@@ -41,6 +41,9 @@ class Joins {
   DisjointSets groups(const std::vector<bool>& absent = {}) const;
   int open_count(const std::vector<bool>& absent = {}) const;
 
+  // For each part, whether taking it out alone would leave more open.
+  std::vector<bool> essential_parts() const;
+
  private:
   void add_wiring(const Pcb& pcb, int net, const Copper& copper, bool is_new);
   void link_copper();

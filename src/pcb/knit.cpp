@@ -89,7 +89,7 @@ void land_ends(const CopperIndex& index, int net, Copper& copper) {
       const auto joint = joints.find({track.layer, track.points.back()});
       const bool is_alone = joint != joints.end() && joint->second.size() == 1;
       if (is_alone && !track.is_locked &&
-          pad_at(index.pcb(), net, track.layer, track.points.back()).pad == nullptr)
+          pad_at(index, net, track.layer, track.points.back()).pad == nullptr)
         land_end(index, net, copper, which);
       std::ranges::reverse(copper.tracks[which].points);
     }
@@ -100,7 +100,7 @@ void land_ends(const CopperIndex& index, int net, Copper& copper) {
   }
 }
 
-void join_end_to_end(const Pcb& pcb, int net, Copper& copper) {
+void join_end_to_end(const CopperIndex& index, int net, Copper& copper) {
   DisjointSets merged(copper.tracks.size());
   for (const auto& [place, tracks] : joints_of(copper)) {
     const auto [layer, at] = place;
@@ -109,7 +109,7 @@ void join_end_to_end(const Pcb& pcb, int net, Copper& copper) {
     Track& head = copper.tracks[first];
     Track& tail = copper.tracks[second];
     if (first == second || head.width != tail.width || head.is_locked || tail.is_locked) continue;
-    if (pad_at(pcb, net, layer, at).pad != nullptr) continue;
+    if (pad_at(index, net, layer, at).pad != nullptr) continue;
     if (head.points.back() != at) std::ranges::reverse(head.points);
     if (tail.points.front() != at) std::ranges::reverse(tail.points);
     head.points.insert(head.points.end(), tail.points.begin() + 1, tail.points.end());
@@ -130,12 +130,12 @@ void append(Copper& copper, const Copper& more) {
   copper.vias.insert(copper.vias.end(), more.vias.begin(), more.vias.end());
 }
 
-PadAt pad_at(const Pcb& pcb, int net, int layer, Point point) {
-  for (const int index : pcb.nets[net].pads) {
-    const Pad& pad = pcb.pads[index];
+PadAt pad_at(const CopperIndex& index, int net, int layer, Point point) {
+  for (const ItemId id : index.near({point, point}, only_layer(layer))) {
+    if (index[id].kind != ItemKind::pad || index[id].net != net) continue;
+    const Pad& pad = index.pcb().pads[index[id].source];
     for (const auto& [on, shape] : pad.shapes) {
-      if (on == layer && bounds(shape).overlaps({point, point}) && gap(point, shape) <= 0)
-        return {&pad, &shape};
+      if (on == layer && gap(point, shape) <= 0) return {&pad, &shape};
     }
   }
   return {};
@@ -157,7 +157,7 @@ Copper knitted(const CopperIndex& index, int net, Copper copper) {
   drop_empty_tracks(copper);
   land_ends(index, net, copper);
   drop_empty_tracks(copper);
-  join_end_to_end(index.pcb(), net, copper);
+  join_end_to_end(index, net, copper);
   drop_empty_tracks(copper);
   return copper;
 }

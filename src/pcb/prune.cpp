@@ -34,7 +34,7 @@ class Pruner {
       dearest.emplace_back(-static_cast<double>(pcb_.steering.via_cost), joins_.new_via(via));
     std::ranges::sort(dearest);
     // What is spared for its looks is looked at again once its neighbours are gone.
-    std::vector<bool> is_needed(absent_.size());
+    std::vector<bool> is_needed = (unaided_ ? *unaided_ : joins_).essential_parts();
     for (bool changed = true; changed;) {
       changed = false;
       for (const auto& [cost, part] : dearest) {

@@ -47,12 +47,13 @@ class PcbRouter {
   }
 
  private:
-  void resurvey() { survey_.emplace(wiring_, Stop{}); }
+  // After a stop it lacks fills, so nothing may then be taken out for being needless.
+  void resurvey() { survey_.emplace(wiring_, options_.stop); }
 
   void drop_what_is_stale() {
     drop_rejected();
     rejected_.clear();
-    drop_loose_wires(wiring_, *survey_);
+    if (!options_.stop.requested()) drop_loose_wires(wiring_, *survey_);
     resurvey();
   }
 
@@ -98,11 +99,9 @@ class PcbRouter {
     bool is_stale = false;
     for (const int net : nets) {
       if (survey_->fill_of(net).empty()) continue;
-      if (std::exchange(is_stale, true)) {
-        settle_into_fill(wiring_, net, fill_net(wiring_.index(), net));
-      } else {
-        settle_into_fill(wiring_, net, survey_->fill_of(net));
-      }
+      const Fill grown = is_stale ? fill_net(wiring_.index(), net, options_.stop) : Fill{};
+      if (options_.stop.requested()) return;
+      settle_into_fill(wiring_, net, std::exchange(is_stale, true) ? grown : survey_->fill_of(net));
     }
     if (is_stale) resurvey();
   }
@@ -136,8 +135,8 @@ class PcbRouter {
       const Copper before = wiring_.of(net);
       step(net, survey_->fill_of(net));
       if (!may_cut || is_same(before, wiring_.of(net))) continue;
-      Survey after(wiring_, {});
-      if (after.open <= survey_->open) {
+      Survey after(wiring_, options_.stop);
+      if (after.open <= survey_->open && !options_.stop.requested()) {
         survey_ = std::move(after);
       } else {
         wiring_.set(net, before);

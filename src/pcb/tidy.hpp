@@ -12,7 +12,7 @@ struct PadAt {
   const Pad* pad = nullptr;
   const Shape* shape = nullptr;
 };
-PadAt pad_at(const Pcb& pcb, int net, int layer, Point point);
+PadAt pad_at(const CopperIndex& index, int net, int layer, Point point);
 
 // Drops repeated points, and those on a straight line to within rounding.
 std::vector<Point> straightened(const std::vector<Point>& points);

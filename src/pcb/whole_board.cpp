@@ -84,9 +84,9 @@ class WholeBoardRouter {
     }
     if (stalled > 0) {
       wiring_.set_all(best);
-      survey_ = Survey(wiring_, {});
+      survey_ = Survey(wiring_, options_.stop);
     }
-    if (repairs_ran_short_) {
+    if (repairs_ran_short_ && stopped_ == Reason::none) {
       best_params.work = std::max(budget_ / 8, budget_ - std::min(budget_, work_));
       repair(wiring_, survey_, best_params, options_);
     }
@@ -139,13 +139,14 @@ class WholeBoardRouter {
       wiring_.set(nets[job].net, std::move(copper));
     }
     stopped_ = std::max(stopped_, outcome.stopped);
-    survey_ = Survey(wiring_, {});
+    survey_ = Survey(wiring_, options_.stop);
     // Many open connections are better left to the next attempt.
     constexpr std::int64_t few = 10;
     const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8),
                               plan.narrowing};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
+    if (stopped_ != Reason::none) return params;
     const std::uint64_t repair_work = repair(wiring_, survey_, params, options_);
     work_ += repair_work;
     repairs_ran_short_ |= repair_work >= params.work;
@@ -170,9 +171,14 @@ class WholeBoardRouter {
 
 WholeBoardOutcome route_whole_board(Wiring& wiring, Survey& survey, const std::vector<Copper>& fixed,
                                     const RouteOptions& options, bool may_start_again) {
-  WholeBoardRouter router(wiring, survey, options);
+  // A tenth of a time limit is left for finishing.
+  RouteOptions hurried = options;
+  if (auto& deadline = hurried.stop.deadline) *deadline -= (*deadline - std::chrono::steady_clock::now()) / 10;
+  WholeBoardRouter router(wiring, survey, hurried);
   const RepairParams params = router.route(fixed, may_start_again);
-  return {params, router.stopped()};
+  const Reason stopped = hurried.stop.reason();
+  if (stopped != Reason::none) survey = Survey(wiring, options.stop);
+  return {params, std::max(stopped, router.stopped())};
 }
 
 }  // namespace wb

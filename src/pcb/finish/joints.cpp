@@ -30,7 +30,7 @@ class JointMover {
   JointMover(const CopperIndex& index, int net, Copper& copper, int via, std::vector<Track*> arms)
       : index_(index), net_(net), copper_(copper), via_(via), arms_(std::move(arms)) {
     for (const Track* arm : arms_) {
-      ends_.push_back(landings_of(index.pcb(), net, copper, *arm));
+      ends_.push_back(landings_of(index, net, copper, *arm));
       ends_.back()[0] = {};
     }
   }
@@ -127,12 +127,13 @@ bool may_move(const std::vector<Track*>& arms) {
 }
 
 // Whether a track on the layer would be joined to all that the track's last point is.
-bool serves_end(const Pcb& pcb, int net, const Copper& copper, const Track& track, int layer) {
+bool serves_end(const CopperIndex& index, int net, const Copper& copper, const Track& track, int layer) {
+  const Pcb& pcb = index.pcb();
   const Point end = track.points.back();
   const auto via = std::ranges::find(copper.vias, end, &Via::at);
   if (via != copper.vias.end()) return (via_span(pcb.via_types[via->type]) & only_layer(layer)) != 0;
-  const Pad* pad = pad_at(pcb, net, track.layer, end).pad;
-  return pad != nullptr && pad->is_plated && pad_at(pcb, net, layer, end).pad == pad;
+  const Pad* pad = pad_at(index, net, track.layer, end).pad;
+  return pad != nullptr && pad->is_plated && pad_at(index, net, layer, end).pad == pad;
 }
 
 bool has_other_plane(const Pcb& pcb, int net, int layer) {
@@ -167,7 +168,6 @@ bool via_fits(const CopperIndex& index, int net, const Copper& copper, const Via
 }
 
 void move_joints(const CopperIndex& index, int net, Copper& copper) {
-  const Pcb& pcb = index.pcb();
   for (int via = 0; via < std::ssize(copper.vias); ++via) {
     const Point at = copper.vias[via].at;
     std::vector<Track*> arms = arms_at(copper, at, all_layers);
@@ -183,7 +183,7 @@ void move_joints(const CopperIndex& index, int net, Copper& copper) {
   for (const auto& [place, count] : ends) {
     const auto [layer, at] = place;
     if (count < 3 || std::ranges::count(copper.vias, at, &Via::at) > 0 ||
-        pad_at(pcb, net, layer, at).pad != nullptr)
+        pad_at(index, net, layer, at).pad != nullptr)
       continue;
     std::vector<Track*> arms = arms_at(copper, at, only_layer(layer));
     if (may_move(arms)) JointMover(index, net, copper, no_joint_via, std::move(arms)).move();
@@ -201,7 +201,7 @@ bool spare_vias(const CopperIndex& index, int net, Copper& copper) {
       const auto is_there = [&](const Track* other) { return (other->layer == layer) == (other != arm); };
       if (!may_move(arms) || !std::ranges::all_of(arms, is_there) || (allowed & only_layer(layer)) == 0)
         continue;
-      if (has_other_plane(pcb, net, layer) || !serves_end(pcb, net, copper, *arm, layer)) continue;
+      if (has_other_plane(pcb, net, layer) || !serves_end(index, net, copper, *arm, layer)) continue;
       if (!index.fits(net, Track{layer, arm->width, arm->points}, safety_margin / 4)) continue;
       arm->layer = layer;
       has_moved = true;

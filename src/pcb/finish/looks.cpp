@@ -40,7 +40,7 @@ double at_end(const Landing& landing, std::size_t count, double unit, PointAt po
   return (units + off_centre) * unit + along + 1.5 * std::sqrt(std::max(0.0, apart * apart - along * along));
 }
 
-Landing landing_at(const Pcb& pcb, int net, const Copper& copper, const Track& own, Point end) {
+Landing landing_at(const CopperIndex& index, int net, const Copper& copper, const Track& own, Point end) {
   Landing landing;
   for (const Track& track : copper.tracks) {
     if (&track == &own || track.layer != own.layer) continue;
@@ -48,16 +48,16 @@ Landing landing_at(const Pcb& pcb, int net, const Copper& copper, const Track& o
     if (track.points.back() == end) landing.arms.push_back(track.points[track.points.size() - 2]);
   }
   if (std::ranges::count(copper.vias, end, &Via::at) > 0) return landing;
-  const auto [pad, shape] = pad_at(pcb, net, own.layer, end);
+  const auto [pad, shape] = pad_at(index, net, own.layer, end);
   if (pad == nullptr) return landing;
-  return {shape, pcb.resolution.rounded(depth_in(*shape, pad->centre) > 0 ? pad->centre : middle_of(*shape))};
+  return {shape, index.pcb().resolution.rounded(depth_in(*shape, pad->centre) > 0 ? pad->centre : middle_of(*shape))};
 }
 
 }  // namespace
 
-Landings landings_of(const Pcb& pcb, int net, const Copper& copper, const Track& track) {
-  return {landing_at(pcb, net, copper, track, track.points.front()),
-          landing_at(pcb, net, copper, track, track.points.back())};
+Landings landings_of(const CopperIndex& index, int net, const Copper& copper, const Track& track) {
+  return {landing_at(index, net, copper, track, track.points.front()),
+          landing_at(index, net, copper, track, track.points.back())};
 }
 
 double blemish(const Points& points, Nanometres width, const Landings& ends) {

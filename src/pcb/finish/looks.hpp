@@ -18,7 +18,7 @@ struct Landing {
 
 using Landings = std::array<Landing, 2>;
 
-Landings landings_of(const Pcb& pcb, int net, const Copper& copper, const Track& track);
+Landings landings_of(const CopperIndex& index, int net, const Copper& copper, const Track& track);
 
 // Its length, its corners, acute angles and tiny jogs, and pads entered off their axes.
 double blemish(const Points& points, Nanometres width, const Landings& ends);

@@ -232,7 +232,7 @@ class TrackSmoother {
 void smooth_tracks(const CopperIndex& index, int net, Copper& copper) {
   for (Track& track : copper.tracks) {
     if (track.is_locked) continue;
-    TrackSmoother smoother(index, net, track, landings_of(index.pcb(), net, copper, track));
+    TrackSmoother smoother(index, net, track, landings_of(index, net, copper, track));
     for (int side = 0; side < 2; ++side, smoother.turn_round()) {
       smoother.drop_corners_in_pad();
       smoother.cut_corners();

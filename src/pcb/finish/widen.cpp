@@ -55,8 +55,8 @@ std::vector<bool> wide_steps(const CopperIndex& index, int net, const Track& tra
   }
   if (!index.rules().narrows_only_at_pads() || std::ranges::count(is_wide, false) == 0) return is_wide;
   // There the neck has to start in the pad.
-  const bool starts_in_pad = pad_at(index.pcb(), net, track.layer, points.front()).pad != nullptr;
-  const bool ends_in_pad = pad_at(index.pcb(), net, track.layer, points.back()).pad != nullptr;
+  const bool starts_in_pad = pad_at(index, net, track.layer, points.front()).pad != nullptr;
+  const bool ends_in_pad = pad_at(index, net, track.layer, points.back()).pad != nullptr;
   if (starts_in_pad)
     std::fill(is_wide.begin(), std::find(is_wide.rbegin(), is_wide.rend(), false).base(), false);
   if (ends_in_pad) std::fill(std::ranges::find(is_wide, false), is_wide.end(), false);

@@ -161,8 +161,8 @@ class PairLayer {
       for (const int net : {0, 1}) {
         const Point start = pcb_.pads[from.pads[net]].centre;
         const Point end = pcb_.pads[to.pads[net]].centre;
-        if (start == end || pad_at(pcb_, pair_.nets[net], layer, start).pad == nullptr ||
-            pad_at(pcb_, pair_.nets[net], layer, end).pad == nullptr)
+        if (start == end || pad_at(wiring_.index(), pair_.nets[net], layer, start).pad == nullptr ||
+            pad_at(wiring_.index(), pair_.nets[net], layer, end).pad == nullptr)
           return false;
         copper[net].tracks = {{layer, pair_.width, straightened(doglegs(start, end)[ways >> net & 1])}};
       }
