@@ -108,7 +108,8 @@ class WholeBoardRouter {
             .narrowing = is_slim                ? Narrowing::everywhere
                          : is_large || rung > 1 ? Narrowing::every_via
                                                 : Narrowing::to_the_limit,
-            .has_every_via = true};
+            .has_every_via = true,
+ .needs_planes = is_large || rung > 1};
   }
 
   bool may_go_on() const {
@@ -128,7 +129,7 @@ class WholeBoardRouter {
       pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
     }
     const PassOutcome outcome =
-        pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0});
+        pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0, .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2)});
     work_ += pass->work();
     if (first_work_ == 0) first_work_ = work_;
     const bool had_room = outcome.open == pass->open_alone();
@@ -143,7 +144,7 @@ class WholeBoardRouter {
     // Many open connections are better left to the next attempt.
     constexpr std::int64_t few = 10;
     const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8),
-                              plan.narrowing};
+                              plan.narrowing, plan.needs_planes};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
     if (stopped_ != Reason::none) return params;

@@ -31,6 +31,7 @@ class LatticePass {
   struct Share {
     double connecting = 1;
     double shortening = 1;
+    double most_connecting_work = 1e17;
   };
   PassOutcome negotiate(Share share);
 

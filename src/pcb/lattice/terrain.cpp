@@ -11,6 +11,7 @@ namespace {
 // For each step, so they weigh the same against length on any lattice.
 constexpr Cost through_pour = step_cost / 8;
 constexpr Cost through_plane = 3 * step_cost;
+constexpr Cost through_needed_plane = step_cost / 4;
 constexpr Cost past_spoke = step_cost / 4;
 constexpr Cost along_edge = step_cost / 2;
 constexpr Cost across_wiring = 12 * step_cost;
@@ -40,7 +41,7 @@ Terrain::Terrain(const Lattice& lattice, const Profiles& profiles, const CopperI
                  const std::vector<Item>& passable, const PassPlan& plan, const Stop& stop)
     : ground_(lattice.node_count()) {
   const Pcb& pcb = obstacles.pcb();
-  add_pours(lattice, pcb);
+  add_pours(lattice, pcb, plan.needs_planes ? through_needed_plane : through_plane);
   for (const Zone& zone : pcb.zones) {
     if (!stop.requested()) add_spoke_room(lattice, pcb, zone, commonest_class(pcb).width / 2);
   }
@@ -72,7 +73,7 @@ Terrain::Terrain(const Lattice& lattice, const Profiles& profiles, const CopperI
   }
 }
 
-void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb) {
+void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb, Cost plane_toll) {
   if (pcb.zones.empty()) return;
   for (const int index : zones_in_painting_order(pcb)) {
     const Zone& zone = pcb.zones[index];
@@ -81,7 +82,7 @@ void Terrain::add_pours(const Lattice& lattice, const Pcb& pcb) {
     Rings rings{zone.outline};
     rings.insert(rings.end(), zone.windows.begin(), zone.windows.end());
     const TerrainCost ground{zone.net + 1U, !zone.is_hatched,
-                             static_cast<std::uint32_t>(is_plane(pcb, zone) ? through_plane : through_pour)};
+                             static_cast<std::uint32_t>(is_plane(pcb, zone) ? plane_toll : through_pour)};
     for (const Rectangle& run : lattice.runs_inside(rings)) {
       for (int col = run.left; col <= run.right; ++col) ground_[lattice.node({run.top, col, level})] = ground;
     }

@@ -26,7 +26,7 @@ class Terrain {
   const TerrainCost* data() const { return ground_.data(); }
 
  private:
-  void add_pours(const Lattice& lattice, const Pcb& pcb);
+  void add_pours(const Lattice& lattice, const Pcb& pcb, Cost plane_toll);
   void add_spoke_room(const Lattice& lattice, const Pcb& pcb, const Zone& zone, Nanometres track_radius);
   void add_surface_pads(const Lattice& lattice, const Profiles& profiles, const CopperIndex& obstacles);
   void add_toll(Node node, int net, Cost toll);
