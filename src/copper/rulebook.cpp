@@ -111,7 +111,9 @@ std::optional<Limit> Rulebook::from_area(const Item& item, const Item& area, int
   if (area.kind == ItemKind::edge) return from_edge(item, area, layer);
   if (area.kind == ItemKind::mask_opening) {
     if (!item.is_wiring() || !item.is_new) return std::nullopt;
-    return Limit{pcb_.limits.mask_to_copper, "gap to an opening in the solder mask"};
+    const std::optional<Nanometres> margin = mask_margin(item, layer);
+    return Limit{std::max(pcb_.limits.mask_to_copper, margin ? *margin + pcb_.limits.mask_web : 0),
+                 "gap to an opening in the solder mask"};
   }
   const Keepout& keepout = pcb_.keepouts[area.source];
   const bool barred = (item.kind == ItemKind::track && keepout.bars_tracks) ||
@@ -133,6 +135,7 @@ Limit Rulebook::from_hole(const Item& item, const Item& hole, int layer) const {
   limit = own ? stricter(limit, {*own, "pad's own clearance"})
               : ruled(Constrained::hole_clearance, item, &hole, layer, limit);
   if (hole.kind != ItemKind::pad || pcb_.pads[hole.source].is_plated) return limit;
+  limit = stricter(limit, between_masks(item, hole, layer));
   // A bare slot is milled like the outline.
   if (hole.shape.points.size() > 1) limit = stricter(limit, from_edge(item, hole, layer));
   return limit;

@@ -88,8 +88,7 @@ void land_ends(const CopperIndex& index, int net, Copper& copper) {
       const Track& track = copper.tracks[which];
       const auto joint = joints.find({track.layer, track.points.back()});
       const bool is_alone = joint != joints.end() && joint->second.size() == 1;
-      if (is_alone && !track.is_locked &&
-          pad_at(index, net, track.layer, track.points.back()).pad == nullptr)
+      if (is_alone && !track.is_locked && pad_at(index, net, track.layer, track.points.back()).pad == nullptr)
         land_end(index, net, copper, which);
       std::ranges::reverse(copper.tracks[which].points);
     }

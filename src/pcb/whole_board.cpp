@@ -109,7 +109,7 @@ class WholeBoardRouter {
                          : is_large || rung > 1 ? Narrowing::every_via
                                                 : Narrowing::to_the_limit,
             .has_every_via = true,
- .needs_planes = is_large || rung > 1};
+            .needs_planes = is_large || rung > 1};
   }
 
   bool may_go_on() const {
@@ -129,7 +129,8 @@ class WholeBoardRouter {
       pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
     }
     const PassOutcome outcome =
-        pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0, .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2)});
+        pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0,
+                         .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2)});
     work_ += pass->work();
     if (first_work_ == 0) first_work_ = work_;
     const bool had_room = outcome.open == pass->open_alone();
@@ -174,7 +175,8 @@ WholeBoardOutcome route_whole_board(Wiring& wiring, Survey& survey, const std::v
                                     const RouteOptions& options, bool may_start_again) {
   // A tenth of a time limit is left for finishing.
   RouteOptions hurried = options;
-  if (auto& deadline = hurried.stop.deadline) *deadline -= (*deadline - std::chrono::steady_clock::now()) / 10;
+  if (auto& deadline = hurried.stop.deadline)
+    *deadline -= (*deadline - std::chrono::steady_clock::now()) / 10;
   WholeBoardRouter router(wiring, survey, hurried);
   const RepairParams params = router.route(fixed, may_start_again);
   const Reason stopped = hurried.stop.reason();

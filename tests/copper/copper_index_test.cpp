@@ -57,6 +57,21 @@ TEST_CASE("a pad's own clearance comes first and then the last rule that matches
   CHECK(limit().value == 600'000);
 }
 
+TEST_CASE("an untented via keeps its opening in the mask apart from a bare hole's and a drawing's") {
+  Pcb pcb = SmallDsn{}.pcb();
+  pcb.pads.push_back(
+      {.hole = Shape{{{10 * mm, 5 * mm}}, mm}, .is_plated = false, .mask = {200'000, 200'000}});
+  pcb.mask_openings.push_back({{0, {{{6 * mm, 5 * mm}}, mm}}});
+  const auto fits_at = [&](Nanometres x) {
+    const Rulebook rules(pcb);
+    return CopperIndex(rules, board_items(pcb)).fits(0, Via{{x, 5 * mm}}, 0);
+  };
+  CHECK((fits_at(11'550'000) && fits_at(4'650'000)));
+  pcb.via_types[0].mask = {150'000, 150'000};
+  CHECK((!fits_at(11'640'000) && !fits_at(4'560'000)));
+  CHECK((fits_at(11'660'000) && fits_at(4'540'000)));
+}
+
 TEST_CASE("a probe that may lie in a rule's area gets the stricter answer") {
   Pcb pcb = SmallDsn{}.pcb();
   Condition inside{Condition::Test::intersects};

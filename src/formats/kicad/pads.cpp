@@ -107,11 +107,10 @@ class PadReader {
     if (!on_.mask[side] || part_.may_bridge_mask) return;
     const int layer = board_.layers.outer(side);
     PadForm form = form_on(layer);
-    if (is_bare_hole(form)) return;
     const std::optional<Nanometres> own = find_override(item_, "solder_mask_margin", board_.version);
     const Nanometres margin = std::max(own.value_or(part_.mask_margin.value_or(board_.settings.mask_margin)),
                                        -std::min(form.size.x, form.size.y) / 2);
-    if (std::ranges::count(pad_.shapes, layer, &LayerShape::layer) > 0) {
+    if (is_bare_hole(form) || std::ranges::count(pad_.shapes, layer, &LayerShape::layer) > 0) {
       pad_.mask[side] = margin;
       return;
     }

@@ -50,7 +50,8 @@ Landing landing_at(const CopperIndex& index, int net, const Copper& copper, cons
   if (std::ranges::count(copper.vias, end, &Via::at) > 0) return landing;
   const auto [pad, shape] = pad_at(index, net, own.layer, end);
   if (pad == nullptr) return landing;
-  return {shape, index.pcb().resolution.rounded(depth_in(*shape, pad->centre) > 0 ? pad->centre : middle_of(*shape))};
+  return {shape, index.pcb().resolution.rounded(depth_in(*shape, pad->centre) > 0 ? pad->centre
+                                                                                  : middle_of(*shape))};
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, La
       static_cast<std::uint64_t>(share.connecting * (10'000 * std::min(nodes, 5000.0) + 1500 * nodes));
   params.recovery_work =
       static_cast<std::uint64_t>(share.shortening * (1000 * std::min(nodes, 15'000.0) + 200 * nodes));
-  params.connecting_work = std::min(params.connecting_work, static_cast<std::uint64_t>(share.most_connecting_work));
+  params.connecting_work =
+      std::min(params.connecting_work, static_cast<std::uint64_t>(share.most_connecting_work));
   params.patience_for_connections = 2;
   params.patience_for_cost = 1;
   return params;

@@ -26,8 +26,9 @@ struct PassPlan {
   Narrowing narrowing = Narrowing::to_finest_class;
   bool has_gates = true;
   bool has_every_via = false;  // Blind and buried ones too, and vias in pads.
-  bool needs_planes = false;   // The other layers were not enough, so a way through a plane costs only a little more.
-  bool is_cautious = false;    // A rule for part of the area holds in all of it.
+  bool needs_planes =
+      false;  // The other layers were not enough, so a way through a plane costs only a little more.
+  bool is_cautious = false;  // A rule for part of the area holds in all of it.
   Passable passable = Passable::nothing;
   std::vector<Box> avoided;  // Crossing wiring costs more there.
 };
