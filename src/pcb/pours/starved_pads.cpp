@@ -7,7 +7,7 @@
 namespace wb {
 namespace {
 
-constexpr double longest_beyond_gap = 1'200'000;
+constexpr double longest_beyond_gap = 1'800'000;
 constexpr double feed_step = 50'000;
 
 class PadFeeder {
@@ -19,7 +19,7 @@ class PadFeeder {
     shape_ = &copper->shape;
     for (const FillPiece* piece : pieces_) {
       for (const Spoke& spoke : piece->spokes) {
-        if (spoke.pad == pad) taken_.push_back(Direction::between(spoke.from, spoke.to));
+        if (spoke.pad == pad) taken_.push_back({{spoke.from, spoke.to}});
       }
     }
     // A segment from the pad into the fill counts as a spoke.
@@ -28,7 +28,7 @@ class PadFeeder {
       if (item.kind != ItemKind::track || item.net != pad_.net) continue;
       const std::vector<Point>& ends = item.shape.points;
       for (const auto& [from, to] : {std::pair(ends[0], ends[1]), std::pair(ends[1], ends[0])}) {
-        if (gap(from, *shape_) < 0 && is_in_fill(to)) taken_.push_back(Direction::between(from, to));
+        if (depth_in(*shape_, from) > 0 && is_in_fill(to)) taken_.push_back({{from, to}});
       }
     }
   }
@@ -41,7 +41,7 @@ class PadFeeder {
     while (shape_ != nullptr && std::ssize(taken_) < least) {
       std::optional<Track> track = shortest_feed();
       if (!track) return had_none ? std::vector<Track>{} : added;
-      taken_.push_back(Direction::between(track->points.front(), track->points.back()));
+      taken_.push_back({track->points});
       added.push_back(std::move(*track));
     }
     return had_none && !is_doubtful() ? std::vector<Track>{} : added;
@@ -58,26 +58,47 @@ class PadFeeder {
            zone_.min_width;
   }
 
+  // From the pad's middle, or from one side of it where a spoke has the only way out.
   std::optional<Track> shortest_feed() const {
-    const Pcb& pcb = index_.pcb();
-    const Point middle = pcb.resolution.rounded(middle_of(*shape_));
+    const Point middle = middle_of(*shape_);
     const SizeRange widths = index_.rules().width(segment_item(pad_.net, zone_.layer, 0, middle, middle));
-    const auto gap = static_cast<double>(pad_.relief.gap.value_or(zone_.thermal_gap));
+    const Nanometres width = index_.pcb().resolution.rounded_up(widths.usual);
     std::optional<Track> best;
-    Direction way = long_axis(*shape_);
-    for (int turn = 0; turn < 8; ++turn, way = way.turned_45()) {
-      if (std::ranges::any_of(taken_, [&](Direction other) { return other.dot(way) > 0.8; })) continue;
-      const double first = extent(*shape_, middle, way) + gap;
-      for (int step = 0; step * feed_step < longest_beyond_gap; ++step) {
-        const Point end = pcb.resolution.rounded(way.from(middle, first + step * feed_step));
-        if (!is_in_fill(end)) continue;
-        Track track{zone_.layer, pcb.resolution.rounded_up(widths.usual), {middle, end}};
-        if ((!best || length_of(track) < length_of(*best)) && index_.fits(pad_.net, track, safety_margin))
-          best = track;
-        break;
+    for (const bool is_central : {true, false}) {
+      Direction way = long_axis(*shape_);
+      for (int turn = 0; turn < 8; ++turn, way = way.turned_45()) {
+        for (const Direction aside : {way.turned_90(), way.turned_90().reversed()}) {
+          const double shift =
+              is_central ? 0 : extent(*shape_, middle, aside) - 0.55 * static_cast<double>(width);
+          const std::optional<Track> track = feed_along(aside.from(middle, shift), way, width);
+          if (track && (!best || length_of(*track) < length_of(*best))) best = track;
+          if (is_central) break;
+        }
       }
+      if (best) break;
     }
     return best;
+  }
+
+  std::optional<Track> feed_along(Point from, Direction way, Nanometres width) const {
+    const Resolution& resolution = index_.pcb().resolution;
+    if (depth_in(*shape_, from) <= 0) return std::nullopt;
+    const double first =
+        extent(*shape_, from, way) + static_cast<double>(pad_.relief.gap.value_or(zone_.thermal_gap)) / 2;
+    for (int step = 0; step * feed_step < longest_beyond_gap; ++step) {
+      const Point end = resolution.rounded(way.from(from, first + step * feed_step));
+      if (!is_in_fill(end)) continue;
+      // One that lay on a spoke would add no copper.
+      const auto is_on = [&](const Shape& spoke) {
+        return std::abs(Direction::between(spoke.points[0], spoke.points[1]).aside(spoke.points[0], end)) <
+                   0.75 * static_cast<double>(width) &&
+               Direction::between(spoke.points[0], spoke.points[1]).dot(way) > 0;
+      };
+      const Track track{zone_.layer, width, {resolution.rounded(from), end}};
+      if (std::ranges::any_of(taken_, is_on) || !index_.fits(pad_.net, track, safety_margin)) break;
+      return track;
+    }
+    return std::nullopt;
   }
 
   const CopperIndex& index_;
@@ -85,7 +106,7 @@ class PadFeeder {
   const Zone& zone_;
   std::vector<const FillPiece*> pieces_;
   const Shape* shape_ = nullptr;
-  std::vector<Direction> taken_;
+  std::vector<Shape> taken_;  // The middle lines of its spokes.
 };
 
 // The pieces of the zone that lead somewhere. The CAD tool does not count a spoke to a piece that holds
