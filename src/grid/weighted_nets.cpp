@@ -91,8 +91,8 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
                         .overestimate = nodes > 5000 ? 2 : 0,
-                        .local_toll = crossing * 3 / 2,
-                        .local_percent = 50,
+                        .local_percent = 0,
+                        .calm_rounds = 0,
                         .patience = 2000};
   params.closing = {.margin = 12, .crossing_cost = crossing, .patience = 200};
   params.recovery = {.margin = 8, .crossing_cost = crossing, .patience = nodes > 5000 ? 4 : 12};

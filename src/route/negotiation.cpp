@@ -20,8 +20,8 @@ constexpr int most_usual_margins = 3;
 constexpr int reroutes_per_far_one = 4;
 // The size of a local reroute is drawn from this many powers of two, from half the margin up.
 constexpr int local_octaves = 3;
-// A deadlock that lasts longer is shaken: any direction will do, and noise breaks ties in new ways.
-constexpr int calm_rounds = 12;
+// While more than one wire in so many overlaps, all get a turn, in case another has just run into them.
+constexpr int jobs_per_overlap_for_full_round = 32;
 
 // The wire with the most overlap for each branch that it would lose gives way first.
 void give_up_overlaps(Router& router) {
@@ -69,7 +69,7 @@ Negotiation::Negotiation(Router& router, const NegotiationParams& params, std::u
       params_(params),
       random_(seed),
       per_claim_(params.first_toll),
-      times_redone_(router.layout().job_count()),
+      times_overlapped_(router.layout().job_count()),
       latest_(router.layout().laid()),
       best_(latest_) {
   for (int job = 0; job < router.layout().job_count(); ++job) overlapping_.push_back({job});
@@ -88,15 +88,18 @@ void Negotiation::run(std::uint64_t soft_limit, std::uint64_t work_limit) {
 void Negotiation::run_round() {
   Layout& layout = router_.layout();
   ++round_;
+  if (std::ssize(overlapping_) * jobs_per_overlap_for_full_round > layout.job_count()) {
+    std::vector<PlacedJob> all(layout.job_count());
+    for (int job = 0; job < layout.job_count(); ++job) all[job].job = job;
+    for (PlacedJob& placed : overlapping_) all[placed.job].places = std::move(placed.places);
+    overlapping_ = std::move(all);
+  }
   random_.shuffle(overlapping_);
   const Pass pass{turns_apart(std::move(overlapping_)),
                   [this](Worker worker, int job, Random& random) { return reroute(worker, job, random); },
                   random_.next(), no_limit};
   std::vector<int> suspects = router_.run(pass);
-  for (const Turn& turn : pass.turns) {
-    suspects.push_back(turn.job);
-    ++times_redone_[turn.job];
-  }
+  for (const Turn& turn : pass.turns) suspects.push_back(turn.job);
   const std::int64_t overlapping = survey(std::move(suspects));
   router_.report("negotiating", overlapping);
 
@@ -121,6 +124,7 @@ std::int64_t Negotiation::survey(std::vector<int> suspects) {
   std::int64_t branches = 0;
   for (const int job : suspects) {
     if (!layout.is_overlapped(job)) continue;
+    ++times_overlapped_[job];
     branches += layout.overlap(job).branches;
     layout.remember_overlap(job, layout.wire(job), 1);
     overlapping_.push_back({job, places_of_overlap(layout, job, std::max(1, params_.margin / 2))});
@@ -132,8 +136,8 @@ Tolls Negotiation::tolls(const Layout& layout, std::uint32_t noise) const {
   Tolls tolls =
       layout.tolls(per_claim_, params_.per_history +
                                    std::min<Cost>(deadlocked_rounds_ / rounds_per_history_step, step_cost));
-  tolls.against_grain = deadlocked_rounds_ > calm_rounds ? 0 : params_.against_grain;
-  tolls.noise = deadlocked_rounds_ > calm_rounds ? noise : 0;
+  tolls.against_grain = deadlocked_rounds_ > params_.calm_rounds ? 0 : params_.against_grain;
+  tolls.noise = deadlocked_rounds_ > params_.calm_rounds ? noise : 0;
   return tolls;
 }
 
@@ -141,7 +145,7 @@ Proposal Negotiation::reroute(Worker worker, int job, Random& random) const {
   Layout& layout = worker.layout;
   if (round_ > 1 && !layout.is_overlapped(job)) return {};
   const auto luck = static_cast<std::uint32_t>(random.next());
-  Cost margin = Cost{params_.margin} * (reroutes_per_margin + times_redone_[job]) / reroutes_per_margin;
+  Cost margin = Cost{params_.margin} * (reroutes_per_margin + times_overlapped_[job]) / reroutes_per_margin;
   if (random.below(reroutes_per_far_one) > 0)
     margin = std::min(margin, Cost{params_.margin} * most_usual_margins);
   TreeRules rules{.tolls = tolls(layout, luck),

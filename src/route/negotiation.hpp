@@ -25,6 +25,8 @@ struct NegotiationParams {
   // it was. That is far quicker, but leaves wires more winding.
   Cost local_toll = 4 * step_cost;
   int local_percent = 80;
+  // A deadlock that lasts longer is shaken: any direction will do, and noise breaks ties in new ways.
+  int calm_rounds = 12;
   int patience = 40;  // Rounds with no fewer overlapping branches before it gives up; fewer if many overlap.
 };
 
@@ -54,7 +56,7 @@ class Negotiation {
   Cost per_claim_;
   Cost deadlocked_rounds_ = 0;  // Since the toll stopped rising.
   std::vector<PlacedJob> overlapping_;
-  std::vector<int> times_redone_;
+  std::vector<int> times_overlapped_;
   std::vector<LaidWire> latest_;
   std::vector<LaidWire> best_;
   std::int64_t fewest_ = std::numeric_limits<std::int64_t>::max();  // Overlapping branches.

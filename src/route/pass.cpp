@@ -10,6 +10,8 @@ namespace {
 // busy, and lets more changes collide.
 constexpr std::size_t turns_for_each = 4;
 constexpr std::size_t widest = 32;
+// A turn that would have to wait may change places with one of the next few.
+constexpr std::size_t most_compared = 8;
 
 std::size_t width_for(std::size_t turns) {
   return std::clamp<std::size_t>(turns / turns_for_each, 1, widest);
@@ -27,7 +29,6 @@ std::vector<Turn> independent_turns(std::span<const int> jobs) {
 }
 
 std::vector<Turn> turns_apart(std::vector<PlacedJob> jobs) {
-  constexpr std::size_t most_compared = 8;
   const std::size_t width = width_for(2 * jobs.size());
   std::unordered_map<std::uint64_t, std::size_t> turns_until;  // By place: up to the last that is there.
   std::vector<Turn> turns;

@@ -6,8 +6,10 @@ import argparse
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Callable
 
 import generate
 from measure import BUILD, Run, Table, boards, boards_in, read_csv, run_wirebatch
@@ -107,7 +109,7 @@ def effort(options: Options) -> None:
 def growth(options: Options) -> None:
     """CPU time as nets, pins and pads multiply at equal density"""
     table = Table("Growth: CPU seconds, one thread", "small", "large", "ratio", "per size")
-    cases = [
+    cases: list[tuple[str, Callable[..., None], int, int]] = [
         ("1,000 to 10,000 nets", generate.competing, 1000, 10),
         ("2,000 to 20,000 pins on a net", generate.one_tree, 2000, 10),
         ("400 to 3,600 pads on a PCB's net", generate.one_pcb_net, 400, 9),
@@ -115,7 +117,7 @@ def growth(options: Options) -> None:
     for name, generator, size, factor in cases:
         times = []
         for count in (size, size * factor):
-            with boards(None, lambda folder: generator(folder, count)) as root:
+            with boards(None, partial(generator, count=count)) as root:
                 times.append(min(run_wirebatch(root).cpu for _ in range(options.repeats)))
         ratio = times[1] / times[0]
         table.row(name, f"{times[0]:.2f}", f"{times[1]:.2f}", f"{ratio:.1f}x", f"{ratio / factor:.2f}x")
