@@ -54,7 +54,7 @@ class Attempts {
   void lower_cost() {
     if (layout_.score().open > best_score_.open) return;
     // A layout with open connections may yet be beaten, so it gets only a share.
-    const bool is_final = layout_.score().open <= impossible_;
+    const bool is_final = layout_.score().open == 0;
     const std::uint64_t before = router_.work();
     RipUpParams recovery = params_.recovery;
     const double share = is_cut_short_ ? share_ : 2 * share_;
@@ -82,7 +82,8 @@ class Attempts {
   bool is_another_worthwhile() {
     if (is_out_of_work_ || router_.stopped() != Reason::none) return false;
     const std::uint64_t one_attempt = spent() / std::max(1, finished_);
-    if (best_score_.open > impossible_) {
+    // Even where no more can be made, another attempt may leave a dearer connection open.
+    if (best_score_.open > 0) {
       const std::uint64_t next = std::min(one_attempt, part_of(params_.connecting_work, next_share()));
       const bool is_near = impossible_ == 0 && best_score_.open <= 2;
       return left_of(params_.connecting_work + (is_near ? params_.last_few_work : 0), spent()) > next / 2 &&
