@@ -85,7 +85,7 @@ class Repairer {
             .pitch = refined(pcb_, area, params_.pitch, halvings, most_nodes),
             .narrowing = rung_.narrowing,
             .has_every_via = rung_.narrowing != Narrowing::to_finest_class,
-            .needs_planes = params_.needs_planes};
+            .needs_planes = wiring_.crosses_planes};
   }
 
   // Returns whether anything was laid.

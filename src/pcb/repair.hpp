@@ -13,7 +13,6 @@ struct RepairParams {
   Nanometres pitch = 0;  // That of the lattice that the wires were laid on.
   std::uint64_t work = 0;
   Narrowing narrowing = Narrowing::to_finest_class;  // That they were laid with.
-  bool needs_planes = false;
 };
 
 // Never leaves more open than it found. `survey` is brought up to date. Returns the work done.

@@ -11,7 +11,7 @@ struct Survey {
   Survey(Survey&&) = default;  // The islands point into the fill, so it cannot be copied.
   Survey& operator=(Survey&&) = default;
 
-  // The net's pieces of the fill, and of those the ones that are planes.
+  // The net's pieces of the fill, and of those the ones in planes that wires keep out of.
   std::span<const FillPiece> fill_of(int net) const { return fills[net]; }
   std::span<const FillPiece> planes_of(int net) const {
     return std::span(fills[net]).first(plane_counts[net]);

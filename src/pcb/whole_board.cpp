@@ -67,23 +67,28 @@ class WholeBoardRouter {
         budget_(options.work(board_work)) {}
 
   RepairParams route(const std::vector<Copper>& fixed, bool may_start_again) {
-    PassPlan plan{.area = populated_area(pcb_)};
+    PassPlan plan{.area = populated_area(pcb_), .needs_planes = wiring_.crosses_planes};
     plan.pitch = pitches_for(pcb_, plan.area).front();
     RepairParams best_params = attempt(plan);
     if (!may_start_again) return best_params;
     std::vector<Copper> best = wiring_.all();
     std::int64_t fewest = survey_.open;
+    bool best_crosses_planes = plan.needs_planes;
     int stalled = 0;
     for (int rung = 1; fewest > 0 && stalled < options_.tries(3) && may_go_on(); ++rung) {
+      plan = freer_plan(rung, plan.area);
       wiring_.set_all(fixed);
+      wiring_.crosses_planes = plan.needs_planes;
       survey_ = Survey(wiring_, options_.stop);
       ++options_.seed;
-      const RepairParams params = attempt(freer_plan(rung, plan.area));
+      const RepairParams params = attempt(plan);
       stalled = survey_.open < fewest ? 0 : stalled + 1;
+      if (stalled == 0) best_crosses_planes = plan.needs_planes;
       if (stalled == 0) std::tie(best, fewest, best_params) = std::tuple(wiring_.all(), survey_.open, params);
     }
     if (stalled > 0) {
       wiring_.set_all(best);
+      wiring_.crosses_planes = best_crosses_planes;
       survey_ = Survey(wiring_, options_.stop);
     }
     if (repairs_ran_short_ && stopped_ == Reason::none) {
@@ -145,7 +150,7 @@ class WholeBoardRouter {
     // Many open connections are better left to the next attempt.
     constexpr std::int64_t few = 10;
     const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8),
-                              plan.narrowing, plan.needs_planes};
+                              plan.narrowing};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
     if (stopped_ != Reason::none) return params;

@@ -27,6 +27,9 @@ class Wiring {
   void commit();
   void roll_back();
 
+  // Signals were let into the planes, which are then no more to be relied on than any other pour.
+  bool crosses_planes = false;
+
  private:
   struct Saved {
     int net = 0;
