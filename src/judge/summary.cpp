@@ -17,12 +17,17 @@ std::uint64_t mix(std::uint64_t hash, std::int64_t value) { return Random(hash +
 std::uint64_t path_hash(const Path& path) {
   std::uint64_t sum = 0;
   for (std::size_t next = 1; next < path.size(); ++next) {
-    const auto [low, high] = std::minmax(path[next - 1], path[next]);
-    const int axis = low.row != high.row ? 0 : low.col != high.col ? 1 : 2;
+    // With no branch, since a winding path turns at random.
+    const Position& from = path[next - 1];
+    const Position& to = path[next];
+    const int down = static_cast<int>(to.row > from.row) - static_cast<int>(to.row < from.row);
+    const int across = static_cast<int>(to.col > from.col) - static_cast<int>(to.col < from.col);
+    const int axis = (1 - down * down) * (2 - across * across);
+    const auto falls = static_cast<std::uint64_t>(4 * down + 2 * across < static_cast<int>(to.layer < from.layer));
     const auto mark = [axis](const Position& cell) {
       return mix(mix(cell.row, 0) + cell.col, std::int64_t{cell.layer * 4LL + axis} << 32);
     };
-    sum += mark(high) - mark(low);
+    sum += (mark(to) - mark(from)) * (1 - 2 * falls);
   }
   return sum;
 }
