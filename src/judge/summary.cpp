@@ -23,7 +23,8 @@ std::uint64_t path_hash(const Path& path) {
     const int down = static_cast<int>(to.row > from.row) - static_cast<int>(to.row < from.row);
     const int across = static_cast<int>(to.col > from.col) - static_cast<int>(to.col < from.col);
     const int axis = (1 - down * down) * (2 - across * across);
-    const auto falls = static_cast<std::uint64_t>(4 * down + 2 * across < static_cast<int>(to.layer < from.layer));
+    const auto falls =
+        static_cast<std::uint64_t>(4 * down + 2 * across < static_cast<int>(to.layer < from.layer));
     const auto mark = [axis](const Position& cell) {
       return mix(mix(cell.row, 0) + cell.col, std::int64_t{cell.layer * 4LL + axis} << 32);
     };
