@@ -61,6 +61,7 @@ class Repairer {
       rung_ = ladder[idle < std::ssize(ladder) ? idle : ladder.size() - 1 - idle % 2];
       rung_.narrowing = std::max(rung_.narrowing, params_.narrowing);
       is_first_rung_ = idle == 0;
+      looks_far_ = idle + 1 == std::ssize(ladder);
       const std::vector<Copper> before = wiring_.all();
       if (!run_round()) {
         ++idle;
@@ -92,6 +93,7 @@ class Repairer {
   bool run_round() {
     const Box area =
         gaps_of(pcb_, survey_.open_nets).grown(3 * rung_.margin + 4'000'000).within(params_.area);
+    if (looks_far_) area = params_.laid_area;
     if (area.low.x >= area.high.x || area.low.y >= area.high.y) return false;
     PassPlan plan = plan_for(area, rung_.scout_halvings, most_scout_nodes);
     plan.passable = Passable::new_wiring;
@@ -137,6 +139,7 @@ class Repairer {
   RouteOptions options_;
   Rung rung_;
   bool is_first_rung_ = true;
+  bool looks_far_ = false;
   std::vector<Box> failed_;
   std::uint64_t work_ = 0;
 };

@@ -13,6 +13,7 @@ struct RepairParams {
   Nanometres pitch = 0;  // That of the lattice that the wires were laid on.
   std::uint64_t work = 0;
   Narrowing narrowing = Narrowing::to_finest_class;  // That they were laid with.
+  Box laid_area;  // And on. A scout that finds no way nearby searches all of it.
 };
 
 // Never leaves more open than it found. `survey` is brought up to date. Returns the work done.

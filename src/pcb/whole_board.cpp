@@ -103,7 +103,10 @@ class WholeBoardRouter {
 
  private:
   // A finer lattice helps a small board. A large one cannot afford it, and gains more from smaller copper.
-  PassPlan freer_plan(int rung, const Box& area) const {
+  PassPlan freer_plan(int rung, Box area) const {
+    // The empty part of the board is taken in where that costs no resolution.
+    const Box board = board_bounds(pcb_);
+    if (rung > 1 && pitches_for(pcb_, board).size() >= pitches_for(pcb_, area).size()) area = board;
     const bool is_large = static_cast<double>(first_work_) > board_work / 15;
     const bool is_slim = rung >= (is_large ? 2 : 3);
     const std::vector<Nanometres> pitches = pitches_for(pcb_, area, is_slim);
@@ -122,17 +125,30 @@ class WholeBoardRouter {
            !is_hopeless_;
   }
 
-  RepairParams attempt(PassPlan plan) {
-    const std::vector<OpenNet> nets = nets_to_wire(wiring_, survey_);
-    options_.report({"laying the lattice"});
-    auto pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
-    if (pass->open_alone() > 0 && plan.narrowing == Narrowing::to_finest_class &&
-        !options_.stop.requested()) {
-      plan.narrowing = Narrowing::to_the_limit;
-      plan.has_every_via = true;
+  // What fails even with the board to itself needs smaller copper, or a way round by the empty part of the board.
+  std::unique_ptr<LatticePass> lay_lattice(const std::vector<OpenNet>& nets, PassPlan& plan) {
+    std::unique_ptr<LatticePass> pass;
+    const auto open_on = [&](const PassPlan& tried) {
       pass.reset();
-      pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan, options_);
-    }
+      pass = std::make_unique<LatticePass>(wiring_.index(), nets, plan = tried, options_);
+      return options_.stop.requested() ? 0 : pass->open_alone();
+    };
+    options_.report({"laying the lattice"});
+    if (open_on(plan) == 0 || first_work_ > 0) return pass;
+    PassPlan freer = plan;
+    freer.narrowing = Narrowing::to_the_limit;
+    freer.has_every_via = true;
+    const std::int64_t open = open_on(freer);
+    PassPlan wider = freer;
+    wider.area = board_bounds(pcb_);
+    wider.pitch = pitches_for(pcb_, wider.area).front();
+    if (open > 0 && !freer.area.encloses(wider.area) && open_on(wider) >= open) open_on(freer);
+    return pass;
+  }
+
+  RepairParams attempt(PassPlan& plan) {
+    const std::vector<OpenNet> nets = nets_to_wire(wiring_, survey_);
+    std::unique_ptr<LatticePass> pass = lay_lattice(nets, plan);
     const PassOutcome outcome =
         pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0,
                          .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2)});
@@ -150,7 +166,7 @@ class WholeBoardRouter {
     // Many open connections are better left to the next attempt.
     constexpr std::int64_t few = 10;
     const RepairParams params{board_bounds(pcb_), plan.pitch, budget_ / (survey_.open > few ? 40 : 8),
-                              plan.narrowing};
+                              plan.narrowing, plan.area};
     const std::int64_t open = survey_.open;
     options_.report({"repairing"});
     if (stopped_ != Reason::none) return params;

@@ -163,6 +163,12 @@ TEST_CASE("a large empty outline does not change the routing") {
   CHECK(routed(pcb).figures() == small);
 }
 
+TEST_CASE("a way round that leads far from every part is found") {
+  Pcb pcb = SmallDsn{.structure = "(keepout (rect signal 9 -45 11 30))"}.pcb();
+  pcb.outline = {shape_of({{-10 * mm, -40 * mm}, {30 * mm, 40 * mm}}).points};
+  CHECK(routed(pcb).status() == Status::routed);
+}
+
 TEST_CASE("tracks enter rectangular pads along an axis") {
   const SmallDsn dsn{.placement = "(component one (place S 6 4.2 front 0) (place T 12 5.9 front 0))",
                      .library = "(image one (pin smd 1 0 0))",
