@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <polyclipping/clipper.hpp>
+#include <span>
 
 namespace wb {
 namespace {
@@ -89,17 +90,17 @@ Rings difference(const Rings& area, const Rings& taken) {
 // Clipper's own tree of polygons takes time that grows with the square of the holes.
 std::vector<Rings> connected_parts(Rings area) {
   const auto holes =
-      std::ranges::stable_partition(area, [](const auto& ring) { return signed_area(ring) > 0; });
-  std::stable_sort(area.begin(), holes.begin(), [](const auto& first, const auto& second) {
+      std::stable_partition(area.begin(), area.end(), [](const auto& ring) { return signed_area(ring) > 0; });
+  std::stable_sort(area.begin(), holes, [](const auto& first, const auto& second) {
     return signed_area(first) < signed_area(second);
   });
   std::vector<Rings> parts;
   std::vector<Box> boxes;
-  for (auto outline = area.begin(); outline != holes.begin(); ++outline) {
+  for (auto outline = area.begin(); outline != holes; ++outline) {
     boxes.push_back(bounds({*outline}));
     parts.push_back({std::move(*outline)});
   }
-  for (std::vector<Point>& hole : holes) {
+  for (std::vector<Point>& hole : std::span(holes, area.end())) {
     const Box box = bounds({hole});
     // A hole may touch its outline at a corner, so a second point is asked too.
     const auto is_in = [&](const std::vector<Point>& outline) {

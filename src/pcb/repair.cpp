@@ -91,8 +91,7 @@ class Repairer {
 
   // Returns whether anything was laid.
   bool run_round() {
-    const Box area =
-        gaps_of(pcb_, survey_.open_nets).grown(3 * rung_.margin + 4'000'000).within(params_.area);
+    Box area = gaps_of(pcb_, survey_.open_nets).grown(3 * rung_.margin + 4'000'000).within(params_.area);
     if (looks_far_) area = params_.laid_area;
     if (area.low.x >= area.high.x || area.low.y >= area.high.y) return false;
     PassPlan plan = plan_for(area, rung_.scout_halvings, most_scout_nodes);

@@ -9,11 +9,11 @@ Survey::Survey(const Wiring& wiring, const Stop& stop)
   const Pcb& pcb = wiring.pcb();
   for (const int net : nets_to_route(pcb)) {
     Fill& fill = fills[net] = fill_net(wiring.index(), net, stop);
-    const auto others = std::ranges::stable_partition(fill, [&](const FillPiece& piece) {
+    const auto others = std::stable_partition(fill.begin(), fill.end(), [&](const FillPiece& piece) {
       return wiring.crosses_planes ? !pcb.layers[piece.layer].carries_wires
                                    : is_plane(pcb, pcb.zones[piece.zone]);
     });
-    plane_counts[net] = others.begin() - fill.begin();
+    plane_counts[net] = others - fill.begin();
     std::vector<Island> islands = islands_of(pcb, net, wiring.of(net), fill);
     if (islands.size() < 2) continue;
     open += std::ssize(islands) - 1;

@@ -125,7 +125,8 @@ class WholeBoardRouter {
            !is_hopeless_;
   }
 
-  // What fails even with the board to itself needs smaller copper, or a way round by the empty part of the board.
+  // What fails even with the board to itself needs smaller copper, or a way round by the empty part of the
+  // board.
   std::unique_ptr<LatticePass> lay_lattice(const std::vector<OpenNet>& nets, PassPlan& plan) {
     std::unique_ptr<LatticePass> pass;
     const auto open_on = [&](const PassPlan& tried) {

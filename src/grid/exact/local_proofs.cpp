@@ -68,7 +68,8 @@ class LocalProver {
     Shortfall shortfall = find_cut(terrain_, jobs, height, allowance_);
     if (shortfall.open == 0) return false;
     std::vector<int> conflict = shortfall.jobs;
-    std::ranges::stable_partition(conflict, [&](int job) { return wiring_.wire(job).open == 0; });
+    std::stable_partition(conflict.begin(), conflict.end(),
+                          [&](int job) { return wiring_.wire(job).open == 0; });
     conflict.resize(conflict.size() + 1 - shortfall.open);
     Allowance share = allowance_.part(allowance_.left() / 4);
     const auto is_conflict = [&](std::span<const int> rest, Allowance& part) {
