@@ -136,6 +136,11 @@ bool serves_end(const CopperIndex& index, int net, const Copper& copper, const T
   return pad != nullptr && pad->is_plated && pad_at(index, net, layer, end).pad == pad;
 }
 
+bool has_own_pour(const Pcb& pcb, int net, int layer) {
+  return std::ranges::any_of(pcb.zones,
+                             [&](const Zone& zone) { return zone.layer == layer && zone.net == net; });
+}
+
 bool has_other_plane(const Pcb& pcb, int net, int layer) {
   return std::ranges::any_of(pcb.zones, [&](const Zone& zone) {
     return zone.layer == layer && zone.net != net && is_plane(pcb, zone);
@@ -201,6 +206,8 @@ bool spare_vias(const CopperIndex& index, int net, Copper& copper) {
       const auto is_there = [&](const Track* other) { return (other->layer == layer) == (other != arm); };
       if (!may_move(arms) || !std::ranges::all_of(arms, is_there) || (allowed & only_layer(layer)) == 0)
         continue;
+      // In its own pour the track is about to cost nothing.
+      if (has_own_pour(pcb, net, arm->layer) && !has_own_pour(pcb, net, layer)) continue;
       if (has_other_plane(pcb, net, layer) || !serves_end(index, net, copper, *arm, layer)) continue;
       if (!index.fits(net, Track{layer, arm->width, arm->points}, safety_margin / 4)) continue;
       arm->layer = layer;
