@@ -116,7 +116,8 @@ Nanometres clearance_between(const Rulebook& rules, std::array<int, 2> nets) {
 }
 
 Ruling ruling_on(const Pcb& pcb, Constrained what, const Item& item, const Item* other) {
-  for (auto rule = pcb.custom_rules.rbegin(); rule != pcb.custom_rules.rend(); ++rule) {
+  for (std::size_t place = pcb.custom_rules.size(); place-- > 0;) {
+    const auto* const rule = &pcb.custom_rules[place];
     const auto constraint = std::ranges::find(rule->constraints, what, &Constraint::what);
     if (constraint == rule->constraints.end() ||
         rule_matches(pcb, *rule, item, other, std::countr_zero(item.layers)) == Truth::no)
@@ -144,7 +145,8 @@ std::vector<DiffPair> pairs_of(const Rulebook& rules) {
     DiffPair pair = pair_of(rules, {first, second});
     if (pair.is_demanded || is_worth_trying(pcb, pair)) pairs.push_back(std::move(pair));
   };
-  for (auto rule = pcb.asked_rules.rbegin(); rule != pcb.asked_rules.rend(); ++rule) {
+  for (std::size_t place = pcb.asked_rules.size(); place-- > 0;) {
+    const auto* const rule = &pcb.asked_rules[place];
     if (rule->constraint.what >= Constrained::pair_gap) add(rule->nets[0], rule->nets[1]);
   }
   for (int net = 0; net < std::ssize(pcb.nets); ++net) {

@@ -12,9 +12,9 @@ std::vector<int> nets_to_route(const Pcb& pcb) {
   return nets;
 }
 
-bool zone_contains(const Zone& plane, Point point) {
+bool zone_contains(const Zone& zone, Point point) {
   const auto contains = [&](const std::vector<Point>& ring) { return polygon_contains(ring, point); };
-  return contains(plane.outline) && std::none_of(plane.windows.begin(), plane.windows.end(), contains);
+  return contains(zone.outline) && std::none_of(zone.windows.begin(), zone.windows.end(), contains);
 }
 
 bool outline_contains(const Pcb& pcb, Point point) {

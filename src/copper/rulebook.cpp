@@ -220,7 +220,8 @@ Nanometres Rulebook::reach(const Item& item) const {
 Limit Rulebook::ruled(Constrained what, const Item& item, const Item* other, int layer,
                       Limit otherwise) const {
   Limit in_doubt{0, otherwise.what};
-  for (auto rule = pcb_.custom_rules.rbegin(); rule != pcb_.custom_rules.rend(); ++rule) {
+  for (std::size_t place = pcb_.custom_rules.size(); place-- > 0;) {
+    const auto* const rule = &pcb_.custom_rules[place];
     const auto constraint = std::ranges::find(rule->constraints, what, &Constraint::what);
     if (constraint == rule->constraints.end() || !constraint->least) continue;
     const Truth truth = rule_matches(pcb_, *rule, item, other, layer);

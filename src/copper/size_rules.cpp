@@ -56,7 +56,8 @@ SizeRange Rulebook::ruled_size(Constrained what, const Item& item, SizeRange ran
 }
 
 std::optional<std::string> Rulebook::barring_rule(const Item& item) const {
-  for (auto rule = pcb_.custom_rules.rbegin(); rule != pcb_.custom_rules.rend(); ++rule) {
+  for (std::size_t place = pcb_.custom_rules.size(); place-- > 0;) {
+    const auto* const rule = &pcb_.custom_rules[place];
     const auto bars = [&](const Constraint& constraint) {
       return constraint.what == Constrained::disallow && (constraint.barred & traits_of(pcb_, item)) != 0;
     };

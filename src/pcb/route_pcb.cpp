@@ -110,7 +110,8 @@ class PcbRouter {
   bool drop_rejected() {
     const std::vector<Rejection> rejections = audit_(wiring_.all());
     std::map<int, Copper> left;
-    for (auto rejection = rejections.rbegin(); rejection != rejections.rend(); ++rejection) {
+    for (std::size_t place = rejections.size(); place-- > 0;) {
+      const auto* const rejection = &rejections[place];
       Copper& copper = left.try_emplace(rejection->net, wiring_.of(rejection->net)).first->second;
       if (rejection->kind == ItemKind::via) {
         copper.vias.erase(copper.vias.begin() + rejection->source);

@@ -43,9 +43,10 @@ void Wiring::commit() {
 
 void Wiring::roll_back() {
   index_.roll_back();
-  for (auto old = saved_->rbegin(); old != saved_->rend(); ++old) {
-    copper_[old->net] = std::move(old->copper);
-    items_[old->net] = std::move(old->items);
+  for (; !saved_->empty(); saved_->pop_back()) {
+    Saved& old = saved_->back();
+    copper_[old.net] = std::move(old.copper);
+    items_[old.net] = std::move(old.items);
   }
   saved_.reset();
 }

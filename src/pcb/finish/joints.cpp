@@ -25,6 +25,11 @@ std::vector<Track*> arms_at(Copper& copper, Point at, LayerSet layers) {
   return arms;
 }
 
+bool has_own_pour(const Pcb& pcb, int net, int layer) {
+  return std::ranges::any_of(pcb.zones,
+                             [&](const Zone& zone) { return zone.layer == layer && zone.net == net; });
+}
+
 class JointMover {
  public:
   JointMover(const CopperIndex& index, int net, Copper& copper, int via, std::vector<Track*> arms)
@@ -32,6 +37,7 @@ class JointMover {
     for (const Track* arm : arms_) {
       ends_.push_back(landings_of(index, net, copper, *arm));
       ends_.back()[0] = {};
+      weights_.push_back(has_own_pour(index.pcb(), net, arm->layer) ? 0.25 : 1);
     }
   }
 
@@ -78,7 +84,7 @@ class JointMover {
       for (std::size_t other = 0; other < arm; ++other) {
         if (arms_[other]->layer == arms_[arm]->layer) ends[0].arms.push_back(ways[other][1]);
       }
-      total += blemish(ways[arm], arms_[arm]->width, ends);
+      total += weights_[arm] * blemish(ways[arm], arms_[arm]->width, ends);
     }
     return total;
   }
@@ -120,6 +126,7 @@ class JointMover {
   int via_;
   std::vector<Track*> arms_;
   std::vector<Landings> ends_;
+  std::vector<double> weights_;  // Less for an arm that the fill may stand in for.
 };
 
 bool may_move(const std::vector<Track*>& arms) {
@@ -134,11 +141,6 @@ bool serves_end(const CopperIndex& index, int net, const Copper& copper, const T
   if (via != copper.vias.end()) return (via_span(pcb.via_types[via->type]) & only_layer(layer)) != 0;
   const Pad* pad = pad_at(index, net, track.layer, end).pad;
   return pad != nullptr && pad->is_plated && pad_at(index, net, layer, end).pad == pad;
-}
-
-bool has_own_pour(const Pcb& pcb, int net, int layer) {
-  return std::ranges::any_of(pcb.zones,
-                             [&](const Zone& zone) { return zone.layer == layer && zone.net == net; });
 }
 
 bool has_other_plane(const Pcb& pcb, int net, int layer) {
