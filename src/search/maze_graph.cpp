@@ -106,8 +106,9 @@ void MazeGraph::peel() {
       junctions_[leaf].core &= ~(1U << links_[junction.up].back % 4);
     }
   }
-  for (auto leaf = peeled.rbegin(); leaf != peeled.rend(); ++leaf)
-    junctions_[*leaf].depth = junctions_[links_[junctions_[*leaf].up].to].depth + 1;
+  std::for_each(peeled.rbegin(), peeled.rend(), [&](auto leaf) {
+    junctions_[leaf].depth = junctions_[links_[junctions_[leaf].up].to].depth + 1;
+  });
 }
 
 // At the corners and sides of the core.
@@ -167,7 +168,7 @@ Path MazeSearch::find_path(const Position& source, const Position& target) {
     tail_.push_back(link);
     to = links[link].to;
   }
-  for (auto link = tail_.rbegin(); link != tail_.rend(); ++link) route_.push_back(links[*link].back);
+  std::for_each(tail_.rbegin(), tail_.rend(), [&](auto link) { route_.push_back(links[link].back); });
   steps_ += std::ssize(route_);
   return corners_along(source, target);
 }
