@@ -15,6 +15,11 @@ struct Candidate {
   friend auto operator<=>(const Candidate&, const Candidate&) = default;
 };
 
+Cost distance_between(const Span& one, const Span& other) {
+  const Position gap = one.gap_to(other);
+  return Cost{gap.row} + gap.col;
+}
+
 // Neighbouring boxes merged, so that measuring stays linear in the size of the tree.
 std::vector<Span> thinned(std::span<const Span> boxes) {
   const std::size_t group = (boxes.size() + most_sources_measured - 1) / most_sources_measured;
@@ -43,16 +48,18 @@ void cover_nodes(const Fabric& fabric, const std::vector<Node>& nodes, std::vect
 
 Span keep_nearest(std::vector<Span>& targets, std::span<const Span> sources, bool cover_all) {
   const std::vector<Span> measured = thinned(sources);
-  std::vector<Candidate> candidates;
+  Span all_sources;
+  for (const Span& source : measured) all_sources.add(source);
+  std::vector<Candidate> candidates;  // In order.
   for (std::size_t target = 0; target < targets.size(); ++target) {
+    const bool is_full = !cover_all && candidates.size() == most_aims;
+    if (is_full && distance_between(targets[target], all_sources) >= candidates.back().distance) continue;
     Candidate nearest{no_limit, target, 0};
-    for (std::size_t source = 0; source < measured.size(); ++source) {
-      const Position gap = targets[target].gap_to(measured[source]);
-      nearest = std::min(nearest, {Cost{gap.row} + gap.col, target, source});
-    }
-    candidates.push_back(nearest);
+    for (std::size_t source = 0; source < measured.size(); ++source)
+      nearest = std::min(nearest, {distance_between(targets[target], measured[source]), target, source});
+    candidates.insert(std::ranges::upper_bound(candidates, nearest), nearest);
+    if (is_full) candidates.pop_back();
   }
-  std::sort(candidates.begin(), candidates.end());
 
   std::vector<Span> aims;
   Span around;
