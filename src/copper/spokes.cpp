@@ -58,9 +58,8 @@ void assume_zone_settings(Pcb& pcb) {
   for (Pad& pad : pcb.pads) {
     if (pad.shapes.empty()) continue;
     const Shape& shape = pad.shapes.front().shape;
-    const Direction axis = long_axis(shape);
     pad.relief.hub = middle_of(shape);
-    pad.relief.turn = shape.points.size() == 1 ? 45 : axis.degrees();
+    if (!pad.relief.turn) pad.relief.turn = long_axis(shape).degrees();
     pad.relief.widest_spoke = std::llround(2 * depth_in(shape, pad.relief.hub));
   }
 }

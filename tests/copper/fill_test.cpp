@@ -30,6 +30,19 @@ TEST_CASE("a fill keeps its clearance and reaches its own pads by four spokes ea
   CHECK_FALSE(fill[0].joins(Shape{{{10 * mm, 500'000}}}));
 }
 
+TEST_CASE("a circle's spokes are diagonal and those of an oval with the same outline are not") {
+  const auto turn_of = [](const std::string& shape, int degrees) {
+    return SmallDsn{.placement = "(component one (place T 6 5 front " + std::to_string(degrees) + "))",
+                    .library = "(image one (pin p 1 0 0)) (padstack p (shape " + shape + "))"}
+        .pcb()
+        .pads.back()
+        .relief.turn;
+  };
+  CHECK(turn_of("(circle top 1.7)", 0) == 45);
+  CHECK(turn_of("(circle top 1.7)", 30) == 75);
+  CHECK(turn_of("(path top 1.7 0 0 0 0)", 0) == 0);
+}
+
 TEST_CASE("a neck under the minimum width parts a fill") {
   CHECK(fill_board(poured(neck_of(0.31)), {}).size() == 1);
   CHECK(fill_board(poured(neck_of(0.25)), {}).size() == 2);

@@ -16,8 +16,9 @@ namespace wb::specctra {
 struct Padstack {
   std::string name;
   std::vector<LayerShape> shapes;
-  bool turns = true;  // With its part.
-  bool flips = true;  // Its layers, on the back of the board.
+  bool turns = true;     // With its part.
+  bool flips = true;     // Its layers, on the back of the board.
+  bool is_oval = false;  // Drawn as a path, though perhaps one of no length.
 };
 
 // A list, and the unit that holds inside it.

@@ -87,6 +87,9 @@ Pad placed_pad(const ImagePin& pin, const Placement& part) {
     pad.shapes.push_back(placement.shape(shape));
     if (!padstack.flips) pad.shapes.back().layer = shape.layer;
   }
+  // KiCad gives a circle diagonal spokes, but not an oval of the same outline.
+  const bool is_round = !pad.shapes.empty() && pad.shapes.front().shape.points.size() == 1;
+  if (is_round) pad.relief.turn = placement.rotation + (padstack.is_oval ? 0 : 45);
   return pad;
 }
 
@@ -118,6 +121,7 @@ void read_padstacks(Design& design) {
     for (const List& shape : list.all("shape")) {
       const Figure figure = figure_in(shape, unit);
       const std::vector<int> layers = design.layers_named(*figure.layer);
+      padstack.is_oval |= shape.find("path") != nullptr;
       if (layers.empty()) unknown_layer = figure.layer;
       design.count_points(shape, points_in({{0, figure.shape}}) * layers.size());
       for (const int layer : layers) padstack.shapes.push_back({layer, figure.shape});
