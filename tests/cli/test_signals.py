@@ -132,6 +132,18 @@ class SignalTest(CliTest):
         nets = self.route(SignalBoard([keep_out(0, 0, 30, 20, "B.Cu")], pads=pads))
         self.assertEqual({net["status"] for net in nets.values()}, {"routed"})
 
+    def test_a_kept_pair_that_a_change_breaks_is_laid_anew(self):
+        self.route(SignalBoard([], STRICT_PAIR, pads=STRAIGHT_PAIR))
+        blocked = SignalBoard([keep_out(14, 8, 16, 9.9)], STRICT_PAIR, pads=STRAIGHT_PAIR)
+        self.assertGreater(self.route(blocked, "", "--keep", "out")["USB_N"]["length"], 24.2)
+
+    def test_a_pair_that_turns_back_at_its_vias_has_no_corner_on_both_layers(self):
+        # KiCad would count the leads of its vias twice.
+        pads = {"USB_P": [(1, 9.7), (1, 9.7, "B")], "USB_N": [(1, 10.3), (1, 10.3, "B")]}
+        for net in self.route(SignalBoard([], STRICT_PAIR, pads=pads)).values():
+            top, bottom = ({tuple(point) for point in track["points"][1:-1]} for track in net["tracks"])
+            self.assertTrue(all(abs(x - net["via_list"][0]["at"][0]) > 0.3 for x, _ in top & bottom))
+
     def test_a_design_gives_lengths_and_pairs(self):
         self.write("pcbs/a.dsn", crossing(network="(class slow A (circuit (length 16 15)))"))
         self.wirebatch("run", "pcbs", "--out", "out")

@@ -67,10 +67,9 @@ class PortFinder {
     const double tip = extent(*shapes_[net], centre, forward_);
     // A lane must not run down the side of a long pad, such as a finger of a plug.
     const bool is_finger = gap(abreast, *shapes_[net]) > width / 2 && tip > aside + 4 * width;
-    const double lead =
-        std::array{is_finger ? tip - aside : 0, std::max(0.0, tip - width / 2), tip + width / 2,
-                   tip + 2 * static_cast<double>(pair_.width + pair_.gap)}[static_cast<int>(slant)];
-    const Point bend = ahead_of(centre, bearing_, lead);
+    const std::array leads{is_finger ? tip - aside : 0, std::max(0.0, tip - width / 2), tip + width / 2,
+                   tip + 2 * static_cast<double>(pair_.width + pair_.gap)};
+    const Point bend = ahead_of(centre, bearing_, leads[static_cast<int>(slant)]);
     const Point end = on_lane(forward_.ahead(line, bend) + aside);
     if (slant != Slant::from_tip || gap(bend, *shapes_[net]) >= 0) return {centre, bend, end};
     return {bend, end};
@@ -116,7 +115,8 @@ class PortFinder {
         const auto first = lanes_.along(port.centre, port.side);
         const auto second = lanes_.along(port.centre, -port.side);
         if (!first || !second || !fits({*first, *second})) continue;
-        port.cost += length_of({.points = port.centre}) * lattice_.toll(port.node) +
+        const int toll = lattice_.toll(port.node);
+        port.cost += (toll - 1) * length_of({.points = port.fans[0]}) + toll * length_of({.points = port.centre}) +
                      static_cast<double>(port.centre.size() > 2 ? lanes_.offset() : 0);
         return true;
       }

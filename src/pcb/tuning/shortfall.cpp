@@ -7,6 +7,8 @@ namespace wb {
 
 Shortfall shortfall_of(const std::vector<Reading>& readings, bool evens_out) {
   constexpr Nanometres usual_skew = 50'000;
+  // More comes of a branch, as at a plug that has each pad twice, or of nets that are no pair at all.
+  constexpr Nanometres most_unruled_skew = 3'000'000;
   constexpr Nanometres spare = 100'000;
   Shortfall shortfall;
   Nanometres room = std::numeric_limits<Nanometres>::max();
@@ -24,7 +26,7 @@ Shortfall shortfall_of(const std::vector<Reading>& readings, bool evens_out) {
     if (reading.most)
       need(reading.behind - *reading.most, reading.behind - std::min(*reading.most / 8, usual_skew / 4),
            true);
-    if (evens_out && reading.is_within_pair && !reading.most)
+    if (evens_out && reading.is_within_pair && !reading.most && reading.behind <= most_unruled_skew)
       need(reading.behind - usual_skew, reading.behind - usual_skew / 8, false);
   }
   if (shortfall.least > room) return {};

@@ -175,7 +175,8 @@ class Tuner {
     bool has_tried = false;
     for (const int net : std::vector(nets_)) {
       const Shortfall wanted = shortfall(net);
-      if (!wanted.is_ruled || wiring_.of(net).tracks.empty() || insisted_[net] >= most_turns ||
+      const int turns = wanted.is_ruled ? most_turns : wanted.least > slight_skew ? 1 : 0;
+      if (wiring_.of(net).tracks.empty() || insisted_[net] >= turns ||
           options_.stop.requested())
         continue;
       const bool is_of_both = waits_for_both(net);
@@ -224,6 +225,7 @@ class Tuner {
   }
 
   static constexpr int most_turns = 4;
+  static constexpr Nanometres slight_skew = 250'000;  // Not worth moving other nets for, unless a rule says so.
 
   Wiring& wiring_;
   const Pcb& pcb_;
