@@ -10,13 +10,25 @@
 namespace wb {
 namespace {
 
-constexpr double surely_parallel = 1.8e-4;
 constexpr double parallel_chords = 0.25;
 
 double sine_between(const Item& first, const Item& second) {
   return std::abs(Direction::between(first.shape.points[0], first.shape.points[1])
                       .turned_90()
                       .dot(Direction::between(second.shape.points[0], second.shape.points[1])));
+}
+
+// To KiCad, two lines are parallel if they do not meet within the range of its 32-bit coordinates.
+bool never_meet(const std::vector<Point>& one, const std::vector<Point>& other) {
+  constexpr double farthest = 2'147'483'647;
+  const Direction along = Direction::between(one[0], one[1]);
+  const Direction across = Direction::between(other[0], other[1]).turned_90();
+  const double sine = across.dot(along);
+  const double apart = across.ahead(one[0], other[0]);
+  const auto is_beyond = [&](Nanometres start, double share) {
+    return std::abs(static_cast<double>(start) * sine + share * apart) >= farthest * std::abs(sine);
+  };
+  return is_beyond(one[0].x, along.x) || is_beyond(one[0].y, along.y);
 }
 
 Point across_from(const Facing& facing, Point point) {
@@ -46,7 +58,8 @@ std::optional<Facing> facing_of(const Item& first, const Item& second, double mo
   constexpr double shortest = 2;
   const std::vector<Point>& one = first.shape.points;
   const std::vector<Point>& other = second.shape.points;
-  if (first.layers != second.layers || sine_between(first, second) > most_sine) return std::nullopt;
+  if (first.layers != second.layers) return std::nullopt;
+  if (sine_between(first, second) > most_sine && !never_meet(one, other)) return std::nullopt;
   const Direction along = Direction::between(one[0], one[1]);
   const auto [low, high] = std::minmax({along.ahead(one[0], other[0]), along.ahead(one[0], other[1])});
   const double from = std::max(low, 0.0);
@@ -70,15 +83,13 @@ std::vector<Facing> facings_of(const CopperIndex& board, int first_net, const Co
     for (const Item& other : others) {
       const int arcs = int{is_arc(first.tracks[one.source])} + int{is_arc(second.tracks[other.source])};
       if (arcs == 1) continue;
-      std::optional<Facing> facing =
-          facing_of(one, other, arcs == 2 ? parallel_chords : not_parallel + rounding);
+      std::optional<Facing> facing = facing_of(one, other, arcs == 2 ? parallel_chords : rounding);
       if (!facing) continue;
       const int partings =
           int{is_parted_at(board, *facing, facing->from)} + int{is_parted_at(board, *facing, facing->to)};
       if (partings == 2) continue;
       facing->is_of_arcs = arcs == 2;
-      facing->is_surely_coupled =
-          partings == 0 && (arcs == 2 || sine_between(one, other) <= surely_parallel + rounding);
+      facing->is_surely_coupled = partings == 0;
       facings.push_back(std::move(*facing));
     }
   }

@@ -23,13 +23,11 @@ struct Facing {
 // KiCad lets a gap miss its limit by this much.
 inline constexpr Nanometres gap_tolerance = 500;
 
-std::optional<Facing> facing_of(const Item& first, const Item& second, double most_sine);
+// Segments at an angle whose sine is at most `most_sine` count too.
+std::optional<Facing> facing_of(const Item& first, const Item& second, double most_sine = 0);
 
 // Without those that have other copper between them.
 std::vector<Facing> facings_of(const CopperIndex& board, int first_net, const Copper& first, int second_net,
                                const Copper& second);
-
-// The sine of the angle from which KiCad surely takes two segments not to be parallel.
-inline constexpr double not_parallel = 2e-4;
 
 }  // namespace wb

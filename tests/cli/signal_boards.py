@@ -31,9 +31,11 @@ class SignalBoard(Board):
         items = [*self.items, *more]
         for number, (name, pads) in enumerate(self.pads.items(), 1):
             for x, y, side, *_ in ((*place, "F") for place in pads):
-                pad = f'(pad "1" smd rect (at 0 0) (size {self.size}) (layers "{side}.Cu") (net {number} "{name}"))'
+                copper = f'(layers "{side}.Cu") (net {number} "{name}")'
+                pad = f'(pad "1" smd rect (at 0 0) (size {self.size}) {copper})'
                 items.append(part(f"P{len(items)}", x, y, pad))
-        head = plain[: plain.index("(net 0")] + nets + plain[plain.index("\n  (gr_rect") : plain.index("  (footprint")]
+        outline = next(line for line in plain.splitlines() if "gr_rect" in line)
+        head = f"{plain.partition('(net 0')[0]}{nets}\n{outline}\n"
         return head + "".join(f"  {item}\n" for item in items) + ")\n"
 
 

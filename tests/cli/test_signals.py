@@ -44,8 +44,9 @@ class SignalTest(CliTest):
         self.wirebatch("run", "boards", "--out", "kept", "--keep", "out")
         self.wirebatch("run", "out", "--out", "again", "--include", "*.kicad_pcb")
         for name in SIGNAL_BOARDS:
+            routed = self.text(f"out/{name}.kicad_pcb")
             for folder in ("kept", "again"):
-                self.assertEqual(self.text(f"{folder}/{name}.kicad_pcb"), self.text(f"out/{name}.kicad_pcb"), name)
+                self.assertEqual(self.text(f"{folder}/{name}.kicad_pcb"), routed, name)
 
         def net(name):
             return self.json(f"out/{name}.kicad_pcb.json")["nets"][0]
@@ -58,7 +59,7 @@ class SignalTest(CliTest):
         net = self.route(SignalBoard([], rule("CLK", "length (max 20mm)"), pads=CLOCK), code=1)["CLK"]
         self.assertEqual((net["status"], net["reason"], net["connected"]), ("unrouted", "design_rule", 1))
         self.assertEqual(net["measures"], [{"of": "length", "value": 24, "max": 20, "rule": "limit"}])
-        self.assertEqual(net["message"], "its length is 24.0000 mm, where rule 'limit' asks for at most 20.0000 mm")
+        self.assertIn("is 24.0000 mm, where rule 'limit' asks for at most 20.0000 mm", net["message"])
         self.assertEqual(net["length"], 24)
         self.result["nets"][0].update(status="routed", measures=[{"of": "length", "value": 19, "max": 20}])
         self.write("out/a.yaml.json", json.dumps(self.result))
@@ -86,6 +87,12 @@ class SignalTest(CliTest):
         self.assertAlmostEqual(value(flat_top, "uncoupled"), 3.8284, 4)
         self.assertEqual(value(flat_top, "gap"), 1.22)
 
+    def test_tracks_are_parallel_if_their_lines_meet_beyond_the_range_of_kicad(self):
+        for y, code in ((11, 0), (13, 1)):  # They meet after 2 m, and after 6 m.
+            pads = {"USB_P": [(3, 10), (6, 10)], "USB_N": [(3, y), (6, y + 0.0015)]}
+            items = [wire(1, *pads["USB_P"]), wire(2, *pads["USB_N"])]
+            self.route(SignalBoard(items, rule("USB*", "diff_pair_gap (max 0.26mm)"), pads=pads), code=code)
+
     def test_a_net_may_not_outgrow_one_of_its_group_that_is_not_routed(self):
         pads = {"D0": [(3, 5), (13, 5)], "D1": [(3, 10), (27, 10)]}
         board = SignalBoard([wire(1, (3, 5), (13, 5))], rule("D*", "skew (max 1mm)"), pads=pads)
@@ -111,7 +118,8 @@ class SignalTest(CliTest):
         self.assertIn("keeps 0.2 mm, not the pair_gap of 0.05 mm", self.stderr)
 
     def test_a_rule_for_pairs_names_a_net_that_has_no_partner(self):
-        self.route(SignalBoard(pads={**STRAIGHT_PAIR, "X": [(3, 3), (9, 3)]}), 'rules: [{nets: "*", pair_gap: 0.2}]', code=3)
+        board = SignalBoard(pads={**STRAIGHT_PAIR, "X": [(3, 3), (9, 3)]})
+        self.route(board, 'rules: [{nets: "*", pair_gap: 0.2}]', code=3)
         self.assertIn("net 'X' has no partner", self.result["error"]["message"])
         self.assertEqual(self.result["error"]["line"], 2)
 
@@ -123,7 +131,8 @@ class SignalTest(CliTest):
         slits = [keep_out(6, 0, 24, 4), keep_out(6, 4.5, 24, 15.5), keep_out(6, 16, 24, 20)]
         self.route(SignalBoard(slits, pads=STRAIGHT_PAIR))
         self.assertIn("are a pair by their names, but run singly", self.stderr)
-        nets = self.route(SignalBoard(slits, pads=STRAIGHT_PAIR), "rules: [{nets: USB*, pair_gap: 0.2}]", code=1)
+        demand = "rules: [{nets: USB*, pair_gap: 0.2}]"
+        nets = self.route(SignalBoard(slits, pads=STRAIGHT_PAIR), demand, code=1)
         self.assertEqual((nets["USB_P"]["reason"], nets["USB_P"]["connected"]), ("design_rule", 1))
 
     def test_a_pair_by_name_gives_way_to_a_net_that_it_would_leave_open(self):

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
+#include <map>
 #include <tuple>
 
 #include "pcb/finish/looks.hpp"

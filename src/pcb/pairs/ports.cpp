@@ -68,7 +68,7 @@ class PortFinder {
     // A lane must not run down the side of a long pad, such as a finger of a plug.
     const bool is_finger = gap(abreast, *shapes_[net]) > width / 2 && tip > aside + 4 * width;
     const std::array leads{is_finger ? tip - aside : 0, std::max(0.0, tip - width / 2), tip + width / 2,
-                   tip + 2 * static_cast<double>(pair_.width + pair_.gap)};
+                           tip + 2 * static_cast<double>(pair_.width + pair_.gap)};
     const Point bend = ahead_of(centre, bearing_, leads[static_cast<int>(slant)]);
     const Point end = on_lane(forward_.ahead(line, bend) + aside);
     if (slant != Slant::from_tip || gap(bend, *shapes_[net]) >= 0) return {centre, bend, end};
@@ -116,7 +116,8 @@ class PortFinder {
         const auto second = lanes_.along(port.centre, -port.side);
         if (!first || !second || !fits({*first, *second})) continue;
         const int toll = lattice_.toll(port.node);
-        port.cost += (toll - 1) * length_of({.points = port.fans[0]}) + toll * length_of({.points = port.centre}) +
+        port.cost += (toll - 1) * length_of({.points = port.fans[0]}) +
+                     toll * length_of({.points = port.centre}) +
                      static_cast<double>(port.centre.size() > 2 ? lanes_.offset() : 0);
         return true;
       }

@@ -48,7 +48,7 @@ bool keeps_apart(const Rulebook& rules, const DiffPair& pair, const PairCopper& 
     for (const Item& other : others) {
       if (is_too_near(rules, item, other, other.net)) return false;
       if (!pair.widest_gap || item.kind != ItemKind::track || other.kind != ItemKind::track) continue;
-      const std::optional<Facing> facing = facing_of(item, other, not_parallel);
+      const std::optional<Facing> facing = facing_of(item, other);
       if (facing && is_too_wide(pair, *facing)) return false;
     }
   }

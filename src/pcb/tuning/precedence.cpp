@@ -1,6 +1,8 @@
 #include "pcb/tuning/precedence.hpp"
 
+#include <functional>
 #include <set>
+#include <tuple>
 
 #include "pcb/finish/finish.hpp"
 #include "pcb/pairs/lay_pair.hpp"

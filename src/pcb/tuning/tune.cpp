@@ -176,9 +176,7 @@ class Tuner {
     for (const int net : std::vector(nets_)) {
       const Shortfall wanted = shortfall(net);
       const int turns = wanted.is_ruled ? most_turns : wanted.least > slight_skew ? 1 : 0;
-      if (wiring_.of(net).tracks.empty() || insisted_[net] >= turns ||
-          options_.stop.requested())
-        continue;
+      if (wiring_.of(net).tracks.empty() || insisted_[net] >= turns || options_.stop.requested()) continue;
       const bool is_of_both = waits_for_both(net);
       const std::vector<int> changed =
           is_of_both ? std::vector{pair_of_[net]->nets[0], pair_of_[net]->nets[1]} : std::vector{net};
@@ -225,7 +223,8 @@ class Tuner {
   }
 
   static constexpr int most_turns = 4;
-  static constexpr Nanometres slight_skew = 250'000;  // Not worth moving other nets for, unless a rule says so.
+  static constexpr Nanometres slight_skew =
+      250'000;  // Not worth moving other nets for, unless a rule says so.
 
   Wiring& wiring_;
   const Pcb& pcb_;
