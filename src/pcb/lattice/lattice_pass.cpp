@@ -16,9 +16,9 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, La
   params.negotiation = {.first_toll = step_cost / 2,
                         .last_toll = 20 * step_cost,
                         .per_history = 4,
-                        .against_grain = 6,
+                        .against_grain = share.is_congested ? 6 : 1,
                         .margin = steps_in(4),
-                        .overestimate = 6,
+                        .overestimate = share.is_congested ? 6 : 4,
                         .patience = 60};
   params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
   params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};
