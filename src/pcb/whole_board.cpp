@@ -152,7 +152,8 @@ class WholeBoardRouter {
     std::unique_ptr<LatticePass> pass = lay_lattice(nets, plan);
     const PassOutcome outcome =
         pass->negotiate({.connecting = plan.narrowing == Narrowing::every_via ? 2.0 : 1.0,
-                         .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2), .is_congested = plan.narrowing >= Narrowing::every_via});
+                         .most_connecting_work = board_work / (first_work_ == 0 ? 4 : 2),
+                         .is_congested = plan.narrowing >= Narrowing::every_via});
     work_ += pass->work();
     if (first_work_ == 0) first_work_ = work_;
     const bool had_room = outcome.open == pass->open_alone();

@@ -58,9 +58,13 @@ class DrawingReader {
       board_.pcb.other_edges.push_back({figure.path, on_.margin ? figure.half_width : figure.doubt});
     if (!figure.area.filled || !item_.keyword().ends_with("poly") || (on_.outline && !item_.find("fill")))
       return;
-    const std::string name = on_.outline ? "filled polygon on Edge.Cuts" : "filled polygon on Margin";
-    for (const int layer : board_.layers.each(all_layers))
-      board_.pcb.keepouts.push_back({.area = {layer, {figure.area.points, 0, true}}, .name = name});
+    Keepout keepout;
+    keepout.area.shape = {figure.area.points, 0, true};
+    keepout.name = on_.outline ? "filled polygon on Edge.Cuts" : "filled polygon on Margin";
+    for (const int layer : board_.layers.each(all_layers)) {
+      keepout.area.layer = layer;
+      board_.pcb.keepouts.push_back(keepout);
+    }
     board_.count_points(item_, board_.layers.count() * figure.path.size());
   }
 

@@ -32,7 +32,8 @@ class LatticePass {
     double connecting = 1;
     double shortening = 1;
     double most_connecting_work = 1e17;
-    bool is_congested = false;  // Wires then keep to their layers' directions, at some cost in length and vias.
+    bool is_congested =
+        false;  // Wires then keep to their layers' directions, at some cost in length and vias.
   };
   PassOutcome negotiate(Share share);
 
