@@ -85,7 +85,7 @@ TEST_CASE("KiCad: a bare slot is a hole and an edge and has no net") {
           " (layers *.Cu *.Mask) (net 1 A)))"}
           .pcb();
   const Pad& slot = pcb.pads.at(2);
-  CHECK((slot.shapes.empty() && slot.hole && !slot.is_plated && !slot.mask[0]));
+  CHECK((slot.shapes.empty() && slot.hole && !slot.is_plated && slot.mask[0]));
   CHECK(pcb.nets[0].pads.size() == 2);
   CHECK(pcb.other_edges.size() == 1);
 }

@@ -30,6 +30,13 @@ bool has_own_pour(const Pcb& pcb, int net, int layer) {
                              [&](const Zone& zone) { return zone.layer == layer && zone.net == net; });
 }
 
+// A track counts for less where the fill may stand in for it, and for more on a layer that its net was asked
+// to keep off.
+double weight_of(const Pcb& pcb, int net, int layer) {
+  if ((pcb.class_of(net).asked_layers & only_layer(layer)) == 0) return 4;
+  return has_own_pour(pcb, net, layer) ? 0.25 : 1;
+}
+
 class JointMover {
  public:
   JointMover(const CopperIndex& index, int net, Copper& copper, int via, std::vector<Track*> arms)
@@ -37,7 +44,7 @@ class JointMover {
     for (const Track* arm : arms_) {
       ends_.push_back(landings_of(index, net, copper, *arm));
       ends_.back()[0] = {};
-      weights_.push_back(has_own_pour(index.pcb(), net, arm->layer) ? 0.25 : 1);
+      weights_.push_back(weight_of(index.pcb(), net, arm->layer));
     }
   }
 
@@ -126,7 +133,7 @@ class JointMover {
   int via_;
   std::vector<Track*> arms_;
   std::vector<Landings> ends_;
-  std::vector<double> weights_;  // Less for an arm that the fill may stand in for.
+  std::vector<double> weights_;
 };
 
 bool may_move(const std::vector<Track*>& arms) {
