@@ -68,8 +68,8 @@ class SignalReader {
   bool has(int net, Measured of) const { return std::ranges::count(readings_[net], of, &Reading::of) > 0; }
 
   Reading& note(int net, Measured of, std::int64_t value, const std::string& rule, const Constraint& limit) {
-    return readings_[net].emplace_back(Measure{of, value, limit.least, limit.most, valid_utf8(rule)},
-                                       limit.best);
+    readings_[net].push_back({{of, value, limit.least, limit.most, valid_utf8(rule)}, limit.best});
+    return readings_[net].back();
   }
 
   // A rule measures the items for which it is the last to set one of these, which may be only part of a net.

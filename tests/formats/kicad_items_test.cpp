@@ -150,6 +150,9 @@ TEST_CASE("KiCad: a drawing on the mask is open only to the one net that lies in
   const Pcb over_pour = opening("7", pour)->pcb;
   REQUIRE(over_pour.mask_openings.size() == 1);
   CHECK(over_pour.mask_openings[0].net == no_net);
+  const SmallKicad with_margin{.items = "(gr_line (start 7 14) (end 9 14) (width 0.2) (layer F.Mask))",
+                               .setup = "(pad_to_mask_clearance 0.2)"};
+  CHECK(with_margin.pcb().mask_openings.at(0).area.shape.radius == 300'000);
   const auto bridged = opening("4", "(via (at 8 15) (size 0.6) (net 2))");
   CHECK(bridged->pcb.mask_openings.at(0).net == no_net);
   CHECK(holds(bridged->warnings.at(0), "both 'A' and 'B'"));

@@ -77,7 +77,8 @@ class DrawingReader {
     for (const int side : {0, 1}) {
       if (!on_.mask[side] || (part_ != nullptr && part_->may_bridge_mask)) continue;
       MaskOpening opening{{board_.layers.outer(side), shape}, net};
-      if (on_.copper != 0)
+      // KiCad checks a figure with the board's margin round it, even one that is on the mask alone.
+      if (on_.copper != 0 || !is_text)
         opening.area.shape.radius += find_size(item_, "solder_mask_margin")
                                          .value_or(std::max<Nanometres>(board_.settings.mask_margin, 0));
       board_.mask_drawings.push_back(std::move(opening));

@@ -125,7 +125,7 @@ class Tuner {
   bool meander_both(const DiffPair& pair, bool may_cross) {
     const auto [first, second] = pair.nets;
     if (!std::ranges::binary_search(nets_, first) || !std::ranges::binary_search(nets_, second)) return false;
-    const Shortfall less = std::ranges::min({shortfall(first), shortfall(second)}, {}, &Shortfall::aim);
+    const Shortfall less = std::ranges::min(shortfall(first), shortfall(second), {}, &Shortfall::aim);
     const MeanderPlan plan{first, &pair, true, may_cross ? &giving_way_ : nullptr};
     return less.least > 0 && add_meanders(wiring_, plan, static_cast<double>(less.aim)) > 0;
   }
