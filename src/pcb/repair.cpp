@@ -61,10 +61,11 @@ class Repairer {
       rung_ = ladder[idle < std::ssize(ladder) ? idle : ladder.size() - 1 - idle % 2];
       rung_.narrowing = std::max(rung_.narrowing, params_.narrowing);
       is_first_rung_ = idle == 0;
-      looks_far_ = idle + 1 == std::ssize(ladder);
+      looks_far_ = idle + 1 == std::ssize(ladder) || (!has_a_way_ && idle + 1 > std::ssize(ladder));
       const std::vector<Copper> before = wiring_.all();
       if (!run_round()) {
-        ++idle;
+        // Where no way exists even across other wires, larger windows cannot help.
+        idle += has_a_way_ ? 1 : idle + 1 < std::ssize(ladder) ? 2 : most_idle_rounds;
         continue;
       }
       Survey after(wiring_, options_.stop);
@@ -101,6 +102,7 @@ class Repairer {
     const LatticePass scout(wiring_.index(), survey_.open_nets, plan, options_);
     work_ += scout.work();
     const PassOutcome wanted = scout.alone();
+    has_a_way_ = wanted.open < survey_.open;
     bool has_laid = false;
     for (std::size_t job = 0; job < wanted.links.size(); ++job) {
       for (const Copper& link : wanted.links[job]) has_laid |= try_to_lay(survey_.open_nets[job].net, link);
@@ -139,6 +141,7 @@ class Repairer {
   Rung rung_;
   bool is_first_rung_ = true;
   bool looks_far_ = false;
+  bool has_a_way_ = true;
   std::vector<Box> failed_;
   std::uint64_t work_ = 0;
 };
