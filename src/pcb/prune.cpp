@@ -28,6 +28,7 @@ class Pruner {
 
   Copper prune() {
     std::vector<std::pair<double, int>> dearest;
+    dearest.reserve(copper_.tracks.size() + copper_.vias.size());
     for (int track = 0; track < std::ssize(copper_.tracks); ++track)
       dearest.emplace_back(-length_of(copper_.tracks[track]), joins_.new_track(track));
     for (int via = 0; via < std::ssize(copper_.vias); ++via)

@@ -62,7 +62,7 @@ class CliTest(unittest.TestCase):
             input=stdin,
             encoding="utf-8",
             env={**os.environ, **(env or {})},
-            timeout=120,
+            timeout=600,  # Against a hang. Sanitizers make routing many times slower.
             check=False,
             **options,
         )

@@ -90,6 +90,18 @@ TEST_CASE("KiCad: a bare slot is a hole and an edge and has no net") {
   CHECK(pcb.other_edges.size() == 1);
 }
 
+TEST_CASE("KiCad: a teardrop joins nothing") {
+  const auto net_of = [](const std::string& attributes) {
+    return SmallKicad{"(zone (net 1) (layer F.Cu) " + attributes +
+                      " (polygon (pts (xy 1 1) (xy 9 1) (xy 1 9))))"}
+        .pcb()
+        .zones.at(0)
+        .net;
+  };
+  CHECK(net_of("") == 0);
+  CHECK(net_of("(attr (teardrop (type padvia)))") == no_net);
+}
+
 TEST_CASE("KiCad: a pad inherits margins and a zero meant that before KiCad 9") {
   const std::string pad =
       "smd circle (at 0 0 10) (size 1 1) (layers F.Cu F.Mask) (clearance 0) (solder_mask_margin 0)";

@@ -23,7 +23,9 @@ int zone_net(Item item, Nets& nets) {
 }
 
 void read_pour_settings(Item item, Board& board, Zone& zone) {
-  zone.net = zone_net(item, board.nets);
+  // KiCad makes teardrops anew from the tracks, so one in the file may be gone after the next fill.
+  const std::optional<Item> attributes = item.find("attr");
+  zone.net = attributes && attributes->find("teardrop") ? no_net : zone_net(item, board.nets);
   zone.priority = static_cast<int>(
       std::clamp<double>(find_number(item, "priority").value_or(0), 0, std::numeric_limits<int>::max()));
   zone.clearance = board.settings.zone_clearance;
