@@ -121,6 +121,19 @@ class Pruner {
     return touched;
   }
 
+  // Whether a last segment lies in the one track that it ends on. KiCad takes that for a loose end.
+  bool is_spare_tip(int part, Point before, Point end) const {
+    const Item& own = joins_.parts()[part].copper.front();
+    const std::vector<int> touched = touched_by(part, {{before, end}, own.shape.radius});
+    return !touched.empty() && std::ranges::all_of(touched, [&](int other) {
+      const Joins::Part& holder = joins_.parts()[other];
+      return holder.kind == ItemKind::track && !holder.is_new &&
+             std::ranges::any_of(holder.copper, [&](const Item& item) {
+               return is_nearer({{before}, own.shape.radius}, item.shape, -grip_of(own, item));
+             });
+    });
+  }
+
   // A track that something joins part way along may still run on to nowhere.
   Track trimmed(int index) const {
     Track track = copper_.tracks[index];
@@ -139,6 +152,8 @@ class Pruner {
           points.back() = Direction::between(points.back(), before).from(points.back(), step);
         }
       }
+      while (points.size() > 2 && is_spare_tip(part, points[points.size() - 2], points.back()))
+        points.pop_back();
     }
     return track;
   }
