@@ -6,9 +6,7 @@
 namespace wb {
 namespace {
 
-constexpr Heading along_row = 0;
-constexpr Heading along_col = 1;
-constexpr Heading through_via = 2;
+constexpr Heading through_via = 2;  // After `along_row` and `along_col`.
 
 }  // namespace
 
@@ -21,8 +19,7 @@ class GridFabric::Graph {
         tolls_(request.tolls),
         via_(fabric.board_.costs.via * step_cost),
         bend_(fabric.board_.costs.bend * step_cost),
-        least_turn_(fabric.layers_ > 1 ? std::min(bend_, via_) : bend_),
-        against_grain_(fabric.layers_ > 1 ? tolls_.against_grain : 0) {}
+        least_turn_(fabric.layers_ > 1 ? std::min(bend_, via_) : bend_) {}
 
   unsigned heading_bits() const { return bend_ > 0 ? 1 : 0; }
   Position position(Node node) const { return fabric_.position(node); }
@@ -48,14 +45,14 @@ class GridFabric::Graph {
     if (from.may_turn || from.heading == along_col) {
       const Node stride = fabric_.layers_ * fabric_.cols_;
       const Cost cost =
-          step_cost + (from.heading == along_col ? 0 : bend_) + (layer % 2 == 0 ? against_grain_ : 0);
+          fabric_.step_price(tolls_, layer, along_col) + (from.heading == along_col ? 0 : bend_);
       if (row > window.low.row) move(from.node - stride, {row - 1, col, layer}, along_col, cost);
       if (row < window.high.row) move(from.node + stride, {row + 1, col, layer}, along_col, cost);
     }
     if (from.may_turn || from.heading == along_row) {
       const Node stride = fabric_.layers_;
       const Cost cost =
-          step_cost + (from.heading == along_row ? 0 : bend_) + (layer % 2 == 0 ? 0 : against_grain_);
+          fabric_.step_price(tolls_, layer, along_row) + (from.heading == along_row ? 0 : bend_);
       if (col > window.low.col) move(from.node - stride, {row, col - 1, layer}, along_row, cost);
       if (col < window.high.col) move(from.node + stride, {row, col + 1, layer}, along_row, cost);
     }
@@ -74,7 +71,6 @@ class GridFabric::Graph {
   Cost via_;
   Cost bend_;
   Cost least_turn_;  // A via lets a wire turn without a bend.
-  Cost against_grain_;
 };
 
 GridFabric::GridFabric(const Board& board)
@@ -102,6 +98,7 @@ void GridFabric::add_regions() {
     for (std::size_t at = first + layers_; at < first + row_size; ++at) extra_[at] += extra_[at - layers_];
   }
   for (std::size_t at = row_size; at < extra_.size(); ++at) extra_[at] += extra_[at - row_size];
+  most_extra_ = *std::max_element(extra_.data(), extra_.data() + extra_.size());
 }
 
 void GridFabric::add_walls() {

@@ -20,6 +20,7 @@ class GridFabric final : public Fabric {
     return {static_cast<int>(cell / cols_), static_cast<int>(cell % cols_), static_cast<int>(node % layers_)};
   }
   bool find_path(const PathRequest& request, WeightedSearch& search) const override;
+  void spread(const PathRequest& request, CostField& field) const override;
   Cost start_cost(int /*net*/, Node /*node*/, const Tolls& /*tolls*/) const override { return 0; }
   Cost cost(int net, std::span<const Branch> branches, const Pieces& pieces) const override;
   Slot slot(int /*net*/, Node node) const override { return node; }
@@ -40,8 +41,12 @@ class GridFabric final : public Fabric {
 
  private:
   class Graph;
+  class Painter;
   static constexpr std::uint32_t wall = ~std::uint32_t{0};
 
+  Cost step_price(const Tolls& tolls, int layer, Heading heading) const {
+    return step_cost + (layers_ > 1 && (layer + heading) % 2 == 1 ? tolls.against_grain : 0);
+  }
   void add_regions();
   void add_walls();
 
@@ -49,6 +54,7 @@ class GridFabric final : public Fabric {
   Node cols_;
   Node layers_;
   ZeroedArray<std::uint32_t> extra_;
+  Cost most_extra_ = 0;
 };
 
 }  // namespace wb

@@ -86,11 +86,13 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
   const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
   NetlistParams params;
   // A dear bend keeps wires in lanes by itself.
-  params.negotiation = {.first_toll = crossing / 20 + 1,
+  params.negotiation = {.first_toll = crossing / 30 + 1,
+                        .toll_growth_percent = 18,
                         .last_toll = crossing * 3 / 2,
+                        .per_history = 4,
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
-                        .overestimate = nodes > 5000 ? 2 : 0,
+                        .overestimate = nodes > 5000 ? 6 : 0,
                         .local_percent = 0,
                         .calm_rounds = 0,
                         .patience = 2000};
@@ -100,7 +102,7 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
   params.connecting_work = static_cast<std::uint64_t>(40'000 * std::min(nodes, 500.0) +
                                                       2000 * std::min(nodes, 50'000.0) + 500 * nodes);
   params.last_few_work = static_cast<std::uint64_t>(120'000 * std::min(nodes, 500.0));
-  params.recovery_work = static_cast<std::uint64_t>(5000 * std::min(nodes, 300.0) + 100 * nodes);
+  params.recovery_work = static_cast<std::uint64_t>(7000 * std::min(nodes, 300.0) + 50 * nodes);
   params.patience_for_connections = 30;
   // On a large board luck evens out, so a fresh attempt ends much like the last.
   params.patience_for_cost = nodes > 5000 ? 1 : 6;
@@ -178,13 +180,14 @@ Routing route_competing_nets(const Board& board, const RouteOptions& options, co
 
   for (int job = 0; job < layout.job_count(); ++job)
     add_job_wire(wires[layout.job(job).net], layout.job(job), layout.wire(job));
-  Routing routing{.stopped = std::max({stopped_alone, router.stopped(), exact.stopped()})};
-  for (int net = 0; net < net_count; ++net) {
-    NetResult& result = routing.nets.emplace_back(
-        grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped));
+  Routing routing{.nets = std::vector<NetResult>(net_count),
+                  .stopped = std::max({stopped_alone, router.stopped(), exact.stopped()})};
+  share_light_work(net_count, [&](int net) {
+    NetResult& result = routing.nets[net] =
+        grid_net_result(bare.fabric(), net, outcomes[net], wires[net], routing.stopped);
     if (kept) kept->restore_paths(net, wires[net], result);
     if (result.status == Status::unrouted) explain_unrouted(bare.fabric(), net, obstructions[net], result);
-  }
+  });
   exact.explain(routing);
   set_bounds(routing, outcomes, exact.least_open());
   return routing;
@@ -204,7 +207,8 @@ std::uint64_t weighted_nets_memory(const Board& board, int threads) {
   const auto nodes = static_cast<std::size_t>(board.cell_count());
   const Fabric::Size size{
       .nodes = nodes, .states = nodes * GridFabric::states_per_node(board), .slots = nodes};
-  return per_node * nodes + pins * bytes_per_pin + (competing ? Router::helpers_memory(size, threads) : 0);
+  return per_node * nodes + pins * bytes_per_pin +
+         (competing ? CostField::bytes(nodes) + Router::helpers_memory(size, threads) : 0);
 }
 
 }  // namespace wb

@@ -1,6 +1,7 @@
 // What trees and negotiation need to know of a board. Each kind of board supplies one.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,18 @@ struct PartNumbers {
   std::uint32_t operator[](Node node) const {
     return (in_use[node / 64] >> (node % 64) & 1) != 0 ? numbers[node] : 0;
   }
+
+  // Visits each of so many nodes from `first` that has a number.
+  template <typename Visit>
+  void for_each_among(Node first, Node count, Visit visit) const {
+    for (Node node = first, end = first + count; node < end; node = (node | 63) + 1) {
+      for (std::uint64_t bits = in_use[node / 64] >> (node % 64); bits != 0; bits &= bits - 1) {
+        const Node found = node + std::countr_zero(bits);
+        if (found >= end) return;
+        visit(found);
+      }
+    }
+  }
 };
 
 // The separate pieces of the wire in hand. A search leaves one of them and ends on any other.
@@ -27,10 +40,11 @@ struct Pieces {
   DisjointSets* joined = nullptr;    // Over those numbers.
   std::uint32_t terminal_count = 0;  // Terminals are numbered first.
   int source = 0;
+  bool is_way_back = false;  // The search goes from the others to that piece.
 
   bool is_terminal(Node node) const { return part_at[node] - 1 < terminal_count; }
   bool is_target(Node node) const {
-    return part_at[node] != 0 && joined->find(static_cast<int>(part_at[node] - 1)) != source;
+    return part_at[node] != 0 && (joined->find(static_cast<int>(part_at[node] - 1)) == source) == is_way_back;
   }
 };
 
@@ -58,6 +72,9 @@ class Fabric {
   virtual Position position(Node node) const = 0;
 
   virtual bool find_path(const PathRequest& request, WeightedSearch& search) const = 0;
+
+  // Spreads the field from the request's sources. It must have tolls and aims.
+  virtual void spread(const PathRequest& request, CostField& field) const = 0;
 
   // What a wire pays, with tolls, to start from this node of a terminal.
   virtual Cost start_cost(int net, Node node, const Tolls& tolls) const = 0;

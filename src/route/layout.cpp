@@ -1,14 +1,38 @@
 #include "route/layout.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace wb {
+namespace {
+
+// It has no owner, so threads do not fight over a count of its users.
+LaidWire no_wire() {
+  static const Footing empty;
+  return {LaidWire{}, &empty};
+}
+
+std::vector<int> districts_of(const Fabric& fabric, const std::vector<Job>& jobs) {
+  constexpr std::size_t jobs_per_district = 250;
+  const auto across = std::max<std::int64_t>(1, std::sqrt(jobs.size() / jobs_per_district));
+  const Position last = fabric.size().extent.high;
+  std::vector<int> districts;
+  districts.reserve(jobs.size());
+  for (const Job& job : jobs) {
+    const auto has_nodes = [](const Terminal& terminal) { return !terminal.empty(); };
+    const Position at = fabric.position(std::ranges::find_if(job.terminals, has_nodes)->front());
+    districts.push_back(at.row * across / (last.row + 1) * across + at.col * across / (last.col + 1));
+  }
+  return districts;
+}
+
+}  // namespace
 
 Layout::Layout(const Fabric& fabric, std::shared_ptr<Shared> shared)
     : fabric_(fabric),
       shared_(std::move(shared)),
-      laid_(shared_->jobs.size(), shared_->nothing),
+      laid_(shared_->jobs.size(), no_wire()),
       claims_(fabric.size().slots),
       users_(fabric.size().slots),
       seen_(fabric.size().slots) {}
@@ -18,6 +42,7 @@ Layout::Layout(const Fabric& fabric, std::vector<Job> jobs, std::vector<Wire> al
                          Shared{std::move(jobs), ZeroedArray<std::uint16_t>(fabric.size().slots)})) {
   for (const Wire& wire : alone) shared_->cost_alone.push_back(wire.cost);
   for (const Job& each : shared_->jobs) shared_->connections += std::ssize(each.terminals) - 1;
+  shared_->districts = districts_of(fabric, shared_->jobs);
   replace_all(std::move(alone));
 }
 
@@ -51,7 +76,7 @@ LaidWire Layout::lift(int job) {
   for (const Slot slot : used) users_[slot] -= job + 1;
   score_ = {score_.open - wire.open, score_.cost - wire.cost};
   work_ += work_to_move(*laid_[job]);
-  return std::exchange(laid_[job], shared_->nothing);
+  return std::exchange(laid_[job], no_wire());
 }
 
 void Layout::lay(int job, LaidWire wire) {
@@ -81,33 +106,32 @@ bool Layout::exceeds(const Footing& wire, int claims) const {
   return std::ranges::any_of(wire.used, [&](Slot slot) { return claims_[slot] > claims; });
 }
 
-Layout::Overlap Layout::overlap(int job) {
+Layout::Overlap Layout::overlap(int job) const {
   Overlap overlap;
   for (const Branch& branch : wire(job).branches) {
     const auto nodes = std::ranges::count_if(branch, [&](Node node) { return is_overlapped(job, node); });
     overlap.branches += nodes > 0 ? 1 : 0;
     overlap.nodes += static_cast<int>(nodes);
-    work_ += 1 + branch.size() / 16;
   }
   return overlap;
 }
 
-void Layout::gather_claims_of_overlap(int job, const Wire& wire, int allowed) {
+std::vector<Slot> Layout::claims_of_overlap(int job, const Wire& wire, int allowed) const {
   const auto overlaps = [&](Node node) { return claims_at(job, node) > allowed; };
-  scratch_.clear();
+  std::vector<Slot> claims;
   for (const Branch& branch : wire.branches) {
     for (auto first = std::ranges::find_if(branch, overlaps); first != branch.end();) {
       const auto end = std::find_if_not(first, branch.end(), overlaps);
-      fabric_.add_claims(this->job(job).net, {first, end}, scratch_);
+      fabric_.add_claims(this->job(job).net, {first, end}, claims);
       first = std::find_if(end, branch.end(), overlaps);
     }
   }
+  return claims;
 }
 
-std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) {
-  gather_claims_of_overlap(job, wire, 0);
+std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) const {
   std::vector<int> jobs;
-  for (const Slot slot : scratch_) {
+  for (const Slot slot : claims_of_overlap(job, wire, 0)) {
     if (users_[slot] - 1 < laid_.size()) jobs.push_back(static_cast<int>(users_[slot] - 1));
   }
   std::sort(jobs.begin(), jobs.end());
@@ -115,11 +139,10 @@ std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) {
   return jobs;
 }
 
-void Layout::remember_overlap(int job, const Wire& wire, int allowed) {
+void Layout::remember(std::vector<Slot> contested) {
   constexpr int most_history = 4000;
-  gather_claims_of_overlap(job, wire, allowed);
-  drop_repeats(scratch_);
-  for (const Slot slot : scratch_) {
+  drop_repeats(contested);
+  for (const Slot slot : contested) {
     std::uint16_t& history = shared_->history[slot];
     if (history == 0) shared_->with_history.push_back(slot);
     if (history < most_history) ++history;

@@ -33,6 +33,8 @@ class Layout {
   const Fabric& fabric() const { return fabric_; }
   int job_count() const { return static_cast<int>(laid_.size()); }
   const Job& job(int job) const { return shared_->jobs[job]; }
+  // Jobs that are close together share a district. A board with few jobs has only one.
+  int district(int job) const { return shared_->districts[job]; }
   Cost cost_alone(int job) const { return shared_->cost_alone[job]; }
   std::int64_t connections() const { return shared_->connections; }
   Score score() const { return score_; }
@@ -53,7 +55,7 @@ class Layout {
     int branches = 0;
     int nodes = 0;
   };
-  Overlap overlap(int job);
+  Overlap overlap(int job) const;
   bool is_overlapped(int job, Node node) const { return claims_at(job, node) > 1; }
   bool is_overlapped(int job) const { return exceeds(*laid_[job], 1); }
 
@@ -62,11 +64,13 @@ class Layout {
   bool has_room_for(const Footing& wire) const { return !exceeds(wire, 0); }
 
   // The jobs that the wire would run into. Where laid wires share a slot, it may name others in their place.
-  std::vector<int> jobs_in_the_way(int job, const Wire& wire);
+  std::vector<int> jobs_in_the_way(int job, const Wire& wire) const;
 
-  // Raises the history around each node of the wire that has more claims than `allowed`. Neither this nor
-  // fading may happen while a replica is at work.
-  void remember_overlap(int job, const Wire& wire, int allowed);
+  // What the wire claims around each of its nodes that has more claims than `allowed`. Some may repeat.
+  std::vector<Slot> claims_of_overlap(int job, const Wire& wire, int allowed) const;
+
+  // Raises the history there. Neither this nor fading may happen while a replica is at work.
+  void remember(std::vector<Slot> contested);
   void fade_history();
 
   Tolls tolls(Cost per_claim, Cost per_history = 0) const {
@@ -85,15 +89,14 @@ class Layout {
     ZeroedArray<std::uint16_t> history;
     std::vector<Slot> with_history;
     std::vector<Cost> cost_alone;
+    std::vector<int> districts;
     std::int64_t connections = 0;
-    LaidWire nothing = std::make_shared<Footing>();
   };
 
   Layout(const Fabric& fabric, std::shared_ptr<Shared> shared);
 
   int claims_at(int job, Node node) const { return claims_[fabric_.slot(this->job(job).net, node)]; }
   bool exceeds(const Footing& wire, int claims) const;
-  void gather_claims_of_overlap(int job, const Wire& wire, int allowed);
   void drop_repeats(std::vector<Slot>& slots);
 
   const Fabric& fabric_;

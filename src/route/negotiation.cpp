@@ -88,19 +88,30 @@ void Negotiation::run(std::uint64_t soft_limit, std::uint64_t work_limit) {
 void Negotiation::run_round() {
   Layout& layout = router_.layout();
   ++round_;
-  if (std::ssize(overlapping_) * jobs_per_overlap_for_full_round > layout.job_count()) {
+  const bool is_full = std::ssize(overlapping_) * jobs_per_overlap_for_full_round > layout.job_count();
+  if (is_full) {
     std::vector<PlacedJob> all(layout.job_count());
     for (int job = 0; job < layout.job_count(); ++job) all[job].job = job;
     for (PlacedJob& placed : overlapping_) all[placed.job].places = std::move(placed.places);
     overlapping_ = std::move(all);
   }
   random_.shuffle(overlapping_);
+  // On a large board, turns that follow each other should find their room in the cache.
+  std::ranges::stable_sort(overlapping_, {},
+                           [&](const PlacedJob& placed) { return layout.district(placed.job); });
   const Pass pass{turns_apart(std::move(overlapping_)),
                   [this](Worker worker, int job, Random& random) { return reroute(worker, job, random); },
                   random_.next(), no_limit};
   std::vector<int> suspects = router_.run(pass);
-  for (const Turn& turn : pass.turns) suspects.push_back(turn.job);
-  const std::int64_t overlapping = survey(std::move(suspects));
+  if (is_full) {
+    suspects.resize(layout.job_count());
+    std::iota(suspects.begin(), suspects.end(), 0);
+  } else {
+    for (const Turn& turn : pass.turns) suspects.push_back(turn.job);
+    std::ranges::sort(suspects);
+    suspects.erase(std::unique(suspects.begin(), suspects.end()), suspects.end());
+  }
+  const std::int64_t overlapping = survey(suspects);
   router_.report("negotiating", overlapping);
 
   stalled_ = overlapping < fewest_ || deadlocked_rounds_ == 0
@@ -116,18 +127,29 @@ void Negotiation::run_round() {
 }
 
 // Lists the jobs that overlap and raises the history there. Returns how many branches overlap.
-std::int64_t Negotiation::survey(std::vector<int> suspects) {
+std::int64_t Negotiation::survey(const std::vector<int>& suspects) {
   Layout& layout = router_.layout();
-  std::ranges::sort(suspects);
-  suspects.erase(std::unique(suspects.begin(), suspects.end()), suspects.end());
+  struct Finding {
+    int branches = 0;
+    std::vector<Slot> contested;
+    std::vector<std::uint64_t> places;
+  };
+  std::vector<Finding> findings(suspects.size());
+  share_light_work(suspects.size(), [&](std::size_t index) {
+    const int job = suspects[index];
+    if (!layout.is_overlapped(job)) return;
+    findings[index] = {layout.overlap(job).branches, layout.claims_of_overlap(job, layout.wire(job), 1),
+                       places_of_overlap(layout, job, std::max(1, params_.margin / 2))};
+  });
   overlapping_.clear();
   std::int64_t branches = 0;
-  for (const int job : suspects) {
-    if (!layout.is_overlapped(job)) continue;
-    ++times_overlapped_[job];
-    branches += layout.overlap(job).branches;
-    layout.remember_overlap(job, layout.wire(job), 1);
-    overlapping_.push_back({job, places_of_overlap(layout, job, std::max(1, params_.margin / 2))});
+  for (std::size_t index = 0; index < suspects.size(); ++index) {
+    Finding& finding = findings[index];
+    if (finding.branches == 0) continue;
+    ++times_overlapped_[suspects[index]];
+    branches += finding.branches;
+    layout.remember(std::move(finding.contested));
+    overlapping_.push_back({suspects[index], std::move(finding.places)});
   }
   return branches;
 }

@@ -47,7 +47,7 @@ class Negotiation {
   void run_round();
   Proposal reroute(Worker worker, int job, Random& random) const;
   Tolls tolls(const Layout& layout, std::uint32_t noise) const;
-  std::int64_t survey(std::vector<int> suspects);
+  std::int64_t survey(const std::vector<int>& suspects);
 
   Router& router_;
   NegotiationParams params_;

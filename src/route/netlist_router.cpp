@@ -17,6 +17,9 @@ constexpr double most_share = 1.0 / 4;
 // An attempt that saves less than one part in this many has gained nothing.
 constexpr Cost least_attempt_gain_divisor = 1000;
 
+// In rounds of negotiation and in passes of closing, once the open connections are proved impossible.
+constexpr int patience_when_settled = 20;
+
 // Far from every connection can be made.
 bool is_overfull(const Layout& layout) { return layout.score().open > 3 + layout.connections() / 10; }
 
@@ -39,6 +42,7 @@ class Attempts {
     share_ = next_share();
     const std::uint64_t budget = part_of(params_.connecting_work, share_);
     RipUpParams closing = params_.closing;
+    if (is_settled()) closing.patience = std::min(closing.patience, patience_when_settled);
     // On an overfull board, room that a wire wastes is a connection lost.
     const bool starts_frugally = std::exchange(is_frugal_next_, false);
     if (!starts_frugally) negotiate(budget);
@@ -87,7 +91,8 @@ class Attempts {
       const std::uint64_t next = std::min(one_attempt, part_of(params_.connecting_work, next_share()));
       const bool is_near = impossible_ == 0 && best_score_.open <= 2;
       return left_of(params_.connecting_work + (is_near ? params_.last_few_work : 0), spent()) > next / 2 &&
-             stalled_ < options_.tries(params_.patience_for_connections);
+             stalled_ <
+                 options_.tries(is_settled() ? params_.patience_for_cost : params_.patience_for_connections);
     }
     return left_of(params_.recovery_work, spent()) > one_attempt && best_score_.cost > params_.cost_bound &&
            stalled_ < options_.tries(params_.patience_for_cost);
@@ -102,6 +107,8 @@ class Attempts {
  private:
   std::uint64_t spent() const { return router_.work() - start_; }
 
+  bool is_settled() const { return impossible_ > 0 && best_score_.open == impossible_; }
+
   std::uint64_t left_of(std::uint64_t budget, std::uint64_t used) const {
     const std::uint64_t whole = options_.work(static_cast<double>(budget));
     return whole - std::min(whole, used);
@@ -114,10 +121,12 @@ class Attempts {
 
   // Takes up the last negotiation, or starts a new one if that is over.
   void negotiate(std::uint64_t budget) {
-    if (!negotiation_ || negotiation_->is_over()) {
+    if (!negotiation_ || negotiation_->is_over() || (is_settled() && !std::exchange(was_settled_, true))) {
       constexpr int fades = 8;
       for (int fade = 0; fade < fades; ++fade) layout_.fade_history();
-      negotiation_.emplace(router_, params_.negotiation, random_.next());
+      NegotiationParams params = params_.negotiation;
+      if (is_settled()) params.patience = std::min(params.patience, patience_when_settled);
+      negotiation_.emplace(router_, params, random_.next());
       open_after_negotiation_ = no_limit;
     }
     negotiation_->run(router_.work() + budget,
@@ -145,6 +154,7 @@ class Attempts {
   double share_ = 0;
   bool is_cut_short_ = false;  // This attempt's negotiation goes on in the next.
   bool is_frugal_next_ = false;
+  bool was_settled_ = false;
 
   std::int64_t impossible_ = 0;
   std::uint64_t recovery_spent_ = 0;

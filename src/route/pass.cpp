@@ -1,7 +1,6 @@
 #include "route/pass.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace wb {
 namespace {
@@ -30,7 +29,13 @@ std::vector<Turn> independent_turns(std::span<const int> jobs) {
 
 std::vector<Turn> turns_apart(std::vector<PlacedJob> jobs) {
   const std::size_t width = width_for(2 * jobs.size());
-  std::unordered_map<std::uint64_t, std::size_t> turns_until;  // By place: up to the last that is there.
+  // By place: the turns up to the last that is there. Places that share an entry only wait more than they
+  // must.
+  constexpr int entry_bits = 12;
+  std::vector<std::uint32_t> entries(1 << entry_bits);
+  const auto turns_until = [&](std::uint64_t place) -> std::uint32_t& {
+    return entries[place * 0x9e3779b97f4a7c15 >> (64 - entry_bits)];
+  };
   std::vector<Turn> turns;
   std::size_t sees = 0;
   for (std::size_t turn = 0; turn < jobs.size(); ++turn) {
@@ -40,13 +45,14 @@ std::vector<Turn> turns_apart(std::vector<PlacedJob> jobs) {
     for (std::size_t other = turn; other < std::min(jobs.size(), turn + most_compared) && least_needed > sees;
          ++other) {
       std::size_t needed = sees;
-      for (const std::uint64_t place : jobs[other].places) needed = std::max(needed, turns_until[place]);
+      for (const std::uint64_t place : jobs[other].places)
+        needed = std::max<std::size_t>(needed, turns_until(place));
       if (needed < least_needed) best = other;
       least_needed = std::min(least_needed, needed);
     }
     std::swap(jobs[turn], jobs[best]);
     sees = least_needed;
-    for (const std::uint64_t place : jobs[turn].places) turns_until[place] = turn + 1;
+    for (const std::uint64_t place : jobs[turn].places) turns_until(place) = turn + 1;
     turns.push_back({jobs[turn].job, sees});
   }
   return turns;

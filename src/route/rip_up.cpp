@@ -67,7 +67,7 @@ void push_through(Worker worker, Trial& trial, int first, Force force, const Rip
     rules.widenings = until_whole_board;
     rules.most_joins = 1;
     worker.builder.connect(layout.job(job), wire, rules);
-    if (force.per_history > 0) layout.remember_overlap(job, wire, 0);
+    if (force.per_history > 0) layout.remember(layout.claims_of_overlap(job, wire, 0));
     std::vector<int> victims = layout.jobs_in_the_way(job, wire);
     push(worker, trial, job, std::move(wire), victims);
     random.shuffle(victims);

@@ -23,7 +23,7 @@ std::uint64_t bytes_per_helper(const Fabric::Size& size) {
   constexpr std::uint64_t for_the_queue = 1 << 20;
   return size.states * WeightedSearch::bytes_per_state_without_floods +
          size.nodes * TreeBuilder::bytes_per_node + size.slots * Layout::bytes_per_slot_of_a_replica +
-         for_the_queue;
+         CostField::bytes(size.nodes) + for_the_queue;
 }
 
 std::size_t helper_count(const Fabric::Size& size, int threads) {
@@ -49,6 +49,15 @@ Reason share_among_builders(const Fabric& fabric, TreeBuilder& own, std::size_t 
   };
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, stopped.size(), work); });
   return std::ranges::max(stopped);
+}
+
+void share_light_work(std::size_t count, const std::function<void(std::size_t)>& task) {
+  constexpr std::size_t grain = 64;
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain), [&](const auto& range) {
+      for (std::size_t index = range.begin(); index < range.end(); ++index) task(index);
+    });
+  });
 }
 
 // Another thread's copy of the layout. It stays in step by accepting the same proposals in the same order.
@@ -81,6 +90,11 @@ class Router::Turns {
   bool are_all_taken() const { return next_ >= outcomes_.size(); }
   bool was_cut_short() const { return cut_short_; }
   const std::vector<Outcome>& outcomes() const { return outcomes_; }
+
+  // Frees the wires that the pass has replaced.
+  void discard() {
+    share_light_work(outcomes_.size(), [this](std::size_t turn) { outcomes_[turn].proposal = {}; });
+  }
 
   // A worker waits only for turns that another has begun, so any number of workers will finish.
   void take(Worker worker, Cursor& cursor) {
@@ -203,6 +217,7 @@ std::vector<int> Router::run(const Pass& pass) {
     if (options_.statistics != nullptr)
       options_.statistics->turns.push_back({outcome.work, turn - pass.turns[turn].sees});
   }
+  turns.discard();
   return rivals;
 }
 

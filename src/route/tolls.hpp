@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "search/simd.hpp"
 #include "search/weighted_search.hpp"
 
 namespace wb {
@@ -28,11 +29,39 @@ struct Tolls {
   Cost at(Slot slot) const {
     if (claims == nullptr) return 0;
     const Cost wires = claims[slot];
-    const Cost jitter = (slot * noise * slot) >> 28;
+    const Cost jitter = static_cast<std::uint16_t>(slot * noise * slot) >> jitter_shift;
     if (per_claim == barred) return wires == 0 ? jitter : barred;
     const Cost past = per_history == 0 ? 0 : history[slot] * per_history;
-    return past + jitter + wires * (per_claim + (per_claim * past >> 6));
+    return past + jitter + (wires * per_claim * (history_per_doubling + past) / history_per_doubling);
   }
+
+  // No toll short of `barred` is higher.
+  Cost dearest() const { return per_claim == barred ? step_cost : barred; }
+
+  // The same as `at` for eight slots from this one, up to `lane_top`. Floats hold all that fits in a lane
+  // exactly.
+  Simd from(Slot slot) const {
+    using Unsigned [[gnu::vector_size(16)]] = std::uint16_t;
+    using Floats [[gnu::vector_size(16)]] = float;
+    const Unsigned slots = Unsigned(lane_numbers) + static_cast<std::uint16_t>(slot);
+    const auto jitter = Simd(slots * static_cast<std::uint16_t>(noise) * slots >> jitter_shift);
+    const auto wires = load<Simd>(claims + slot);
+    if (per_claim == barred) return jitter | ((wires != 0) & lane_top);
+    const auto claim_toll = static_cast<float>(per_claim) / history_per_doubling;
+    const auto toll = [&](SimdWords wire_count, SimdWords fights) {
+      const Floats past = __builtin_convertvector(fights, Floats) * static_cast<float>(per_history);
+      const Floats rate = (past + history_per_doubling) * claim_toll;
+      const Floats sum = past + __builtin_convertvector(wire_count, Floats) * rate;
+      return __builtin_convertvector(sum < lane_top ? sum : lane_top, SimdWords);
+    };
+    const Simd fights = per_history == 0 ? Simd{} : load<Simd>(history + slot);
+    return capped_sum(jitter, narrowed(toll(first_half(wires), first_half(fights)),
+                                       toll(second_half(wires), second_half(fights))));
+  }
+
+ private:
+  static constexpr int jitter_shift = 12;
+  static constexpr int history_per_doubling = 64;  // Of the toll for a claim.
 };
 
 }  // namespace wb

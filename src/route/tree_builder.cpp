@@ -32,7 +32,7 @@ std::vector<Node> forks_of(const Wire& wire) {
 TreeBuilder::TreeBuilder(const Fabric& fabric, const Stop& stop)
     : fabric_(fabric),
       extent_(fabric.size().extent),
-      search_(fabric.size().states, stop),
+      connection_(fabric, stop),
       has_part_(fabric.size().nodes / 64 + 1),
       part_numbers_(fabric.size().nodes),
       part_at_{has_part_.data(), part_numbers_.data()},
@@ -68,23 +68,29 @@ std::vector<Node> TreeBuilder::flood(int net, const SearchQuery& query) {
   std::vector<Node> visited;
   PathRequest request{net, {part_at_, &joined_}, {}, query};
   request.query.visited = &visited;
-  fabric_.find_path(request, search_);
+  fabric_.find_path(request, search());
   return visited;
 }
 
 bool TreeBuilder::improve(const Job& job, Wire& wire, TreeRules rules, std::uint64_t work_limit) {
   const Score before = score_of(wire);
-  const auto may_go_on = [&] { return search_.work() < work_limit && search_.stopped() == Reason::none; };
+  const auto may_go_on = [&] { return search().work() < work_limit && search().stopped() == Reason::none; };
   // An exchange takes time for the whole tree, so a large tree has scattered branches taken out together.
   constexpr std::size_t most_exchanges = 40;
+  // Each such group is a sample of the whole tree, so a few that gain nothing speak for the rest.
+  constexpr int most_idle_samples = 4;
   const auto for_each_group = [&](const auto& items, const auto& goes_with) {
     const std::size_t groups = std::min(items.size(), most_exchanges);
-    for (std::size_t group = 0; group < groups && may_go_on(); ++group) {
+    const bool are_samples = items.size() >= 8 * most_exchanges;
+    int idle = 0;
+    for (std::size_t group = 0; group < groups && idle < most_idle_samples && may_go_on(); ++group) {
       std::decay_t<decltype(items)> chosen;
       for (std::size_t index = group; index < items.size(); index += groups) chosen.push_back(items[index]);
       rules.order = rules.order * 69069 + 1;
+      const Score old = score_of(wire);
       exchange(
           job, wire, [&](const Branch& branch) { return goes_with(chosen, branch); }, rules);
+      idle = are_samples && score_of(wire) >= old ? idle + 1 : 0;
     }
   };
   std::vector<std::pair<Node, Node>> ends;
@@ -155,7 +161,7 @@ void TreeBuilder::add_part(const std::vector<Node>& nodes) {
   const int part = static_cast<int>(parts_.size());
   parts_.push_back({.next = part, .size = nodes.size()});
   ++piece_count_;
-  search_.add_work(work_per_part + nodes.size() / 4);
+  search().add_work(work_per_part + nodes.size() / 4);
   for (const Node node : nodes) {
     if (part_at_[node] == 0) {
       set_part(node, part + 1);
@@ -194,7 +200,7 @@ void TreeBuilder::join_pieces(const TreeRules& rules) {
   }
   corridor_.clear();
   for (const Node node : rules.guide) corridor_.add(fabric_.position(node), rules.guide_margin);
-  search_.add_work(rules.guide.size() / 4);
+  search().add_work(rules.guide.size() / 4);
   Cost limit = rules.limit;
   int stuck = 0;
   for (int joins = 0; joins < rules.most_joins && piece_count_ - stuck > 1 && !waiting.empty();) {
@@ -202,11 +208,11 @@ void TreeBuilder::join_pieces(const TreeRules& rules) {
     waiting.pop();
     if (joined_.find(piece) != piece || parts_[piece].size != size) continue;
     if (!find_branch(piece, rules, limit)) {
-      if (limit != no_limit || search_.stopped() != Reason::none) return;
+      if (limit != no_limit || search().stopped() != Reason::none) return;
       ++stuck;
       continue;
     }
-    if (limit != no_limit) limit -= search_.path_cost();
+    if (limit != no_limit) limit -= connection_.path_cost();
     wire_->branches.push_back(found_branch(piece));
     add_part(wire_->branches.back());
     wait(joined_.find(piece));
@@ -230,8 +236,8 @@ bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
       corridor_.set_box(box);
       request.query.corridor = &corridor_;
     }
-    if (fabric_.find_path(request, search_)) return true;
-    if (widening == rules.widenings || box == extent_) return false;
+    if (connection_.find(request)) return true;
+    if (widening == rules.widenings || box == extent_ || !connection_.may_need_more_room()) return false;
   }
 }
 
@@ -265,15 +271,15 @@ Span TreeBuilder::choose_aims(int piece, bool cover_all) {
     const std::span<const Span> boxes = std::span(boxes_).subspan(part.first_box, part.box_count);
     side.insert(side.end(), boxes.begin(), boxes.end());
   }
-  search_.add_work(aims_.size() *
-                   (1 + std::min<std::size_t>(source_boxes_.size(), most_sources_measured) / 16));
+  search().add_work(aims_.size() *
+                    (1 + std::min<std::size_t>(source_boxes_.size(), most_sources_measured) / 16));
   return aims_.empty() ? extent_ : keep_nearest(aims_, source_boxes_, cover_all);
 }
 
 // The search's path from where it last leaves the piece. A path can dodge a dear bend by passing a node
 // twice, which no wire may do, so loops are cut out.
 Branch TreeBuilder::found_branch(int piece) {
-  const std::vector<Node>& path = search_.path();
+  const std::vector<Node>& path = connection_.path();
   const auto on_piece = [&](Node node) { return part_at_[node] != 0 && !pieces(piece).is_target(node); };
   constexpr std::uint32_t passed = ~std::uint32_t{0};
   Branch branch{*std::find_if(path.rbegin(), path.rend(), on_piece)};

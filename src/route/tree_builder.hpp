@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "route/fabric.hpp"
+#include "route/connection_search.hpp"
 
 namespace wb {
 
@@ -52,7 +52,7 @@ class TreeBuilder {
   // A search with no target: it labels every node that the query lets it reach, and lists them.
   std::vector<Node> flood(int net, const SearchQuery& query);
 
-  WeightedSearch& search() { return search_; }
+  WeightedSearch& search() { return connection_.search(); }
 
  private:
   // A terminal or a branch.
@@ -80,7 +80,7 @@ class TreeBuilder {
 
   const Fabric& fabric_;
   Span extent_;
-  WeightedSearch search_;
+  ConnectionSearch connection_;
   ZeroedArray<std::uint64_t> has_part_;
   ZeroedArray<std::uint32_t> part_numbers_;
   PartNumbers part_at_;

@@ -14,13 +14,24 @@ class Corridor {
  public:
   explicit Corridor(const Span& extent)
       : extent_(extent),
-        width_(extent.high.col / side + 1),
+        width_(extent.high.col / side / 4 * 4 + 4),
         squares_(width_ * (extent.high.row / side + 1)) {}
 
   bool covers(const Position& at) const {
     return squares_[static_cast<unsigned>(at.row) / side * width_ + static_cast<unsigned>(at.col) / side] !=
                0 ||
            box_.covers(at);
+  }
+
+  // For a box of at most 8 columns that starts at an even one.
+  bool touches(const Span& tile) const {
+    std::uint32_t any = 0;
+    for (int row = tile.low.row / side; row <= tile.high.row / side; ++row) {
+      std::uint32_t four = 0;
+      std::memcpy(&four, &squares_[row * width_ + tile.low.col / side], sizeof(four));
+      any |= four;
+    }
+    return any != 0 || box_.touches(tile);
   }
 
   void set_box(const Span& box) { box_ = box; }

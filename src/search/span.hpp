@@ -27,6 +27,11 @@ struct Span {
     return at.row >= low.row && at.row <= high.row && at.col >= low.col && at.col <= high.col;
   }
 
+  bool touches(const Span& other) const {
+    return other.high.row >= low.row && other.low.row <= high.row && other.high.col >= low.col &&
+           other.low.col <= high.col;
+  }
+
   // Wider by `margin` rows and columns, as far as `whole` reaches.
   Span grown(int margin, const Span& whole) const {
     return {{low.row - std::min(margin, low.row - whole.low.row),

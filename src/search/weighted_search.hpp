@@ -4,31 +4,17 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "model/stop.hpp"
 #include "search/bucket_queue.hpp"
-#include "search/corridor.hpp"
-#include "search/span.hpp"
+#include "search/cost_field.hpp"
+#include "search/query.hpp"
 #include "search/zeroed_array.hpp"
 
 namespace wb {
-
-using Node = std::uint32_t;
-using Cost = std::int64_t;
-inline constexpr Cost no_limit = std::numeric_limits<Cost>::max() / 4;
-
-// The direction in which a path arrived at a node, as its graph numbers them.
-using Heading = unsigned;
-inline constexpr Heading no_heading = 15;
-
-struct Source {
-  Node node = 0;
-  Cost cost = 0;
-};
 
 // Where a path stands.
 struct Foothold {
@@ -36,17 +22,6 @@ struct Foothold {
   Position at;
   Heading heading = no_heading;
   bool may_turn = true;  // If false, only the way straight on needs to be tried.
-};
-
-struct SearchQuery {
-  std::span<const Source> sources;
-  std::span<const Span> aims;  // Where the targets are. The path is a cheapest one if they cover them all.
-  Span window;                 // The path stays inside.
-  Cost limit = no_limit;       // The path costs less.
-  // Overrates the way ahead by this many sixteenths: faster, and up to that much dearer.
-  int overestimate = 0;
-  const Corridor* corridor = nullptr;    // If given, the path stays inside this too.
-  std::vector<Node>* visited = nullptr;  // If given, receives each node as its cost becomes final.
 };
 
 // What a graph calls for each move: the node, its place, the heading on arrival, and a function that gives
@@ -190,6 +165,8 @@ class WeightedSearch {
                                     const Position& at, const Arrival& arrival) {
     if (arrival.cost >= query.limit || marks_[arrival.state] >= mark_to_beat(arrival.cost)) return;
     Cost ahead = aims.empty() ? 0 : no_limit;
+    if (query.field != nullptr)
+      ahead = query.field->way_back(arrival.state >> graph.heading_bits(), at, arrival.heading);
     for (const Span& aim : aims) ahead = std::min(ahead, graph.estimate(at, arrival.heading, aim));
     if (arrival.cost + ahead >= query.limit) return;
     marks_[arrival.state] = mark_of(arrival.cost);

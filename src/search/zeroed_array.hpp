@@ -18,7 +18,7 @@ class ZeroedArray {
 
  public:
   explicit ZeroedArray(std::size_t size)
-      : size_(size), items_(static_cast<Item*>(std::calloc(size + 1, sizeof(Item)))) {
+      : size_(size), items_(static_cast<Item*>(std::calloc(size + spare_items, sizeof(Item)))) {
     if (!items_) throw std::bad_alloc();
     prefer_huge_pages(items_.get(), size * sizeof(Item));
   }
@@ -29,6 +29,8 @@ class ZeroedArray {
   std::size_t size() const { return size_; }
 
  private:
+  static constexpr std::size_t spare_items = 8;  // A vector may be read from the last item on.
+
   struct Free {
     void operator()(Item* items) const { std::free(items); }
   };

@@ -1,5 +1,6 @@
 #include "pcb/lattice/lattice_pass.hpp"
 
+#include <atomic>
 #include <map>
 
 namespace wb {
@@ -58,14 +59,22 @@ LatticePass::LatticePass(const CopperIndex& board, const std::vector<OpenNet>& n
       builder_(fabric_, options.stop) {
   // Where crossing is dear, a way round may be far.
   const int margin = plan.passable == Passable::nothing ? 30 : static_cast<int>(15'000'000 / plan.pitch);
-  for (const Job& job : fabric_.jobs()) {
-    Wire wire{.open = static_cast<int>(job.terminals.size()) - 1};
-    if (!options.stop.requested()) builder_.connect(job, wire, {.margin = margin, .overestimate = 2});
-    open_alone_.push_back(wire.open);
-    netlist_.add_pieces(job, std::move(wire), builder_);
+  const std::vector<Job>& jobs = fabric_.jobs();
+  std::vector<Wire> wires(jobs.size());
+  std::atomic<std::uint64_t> work = fabric_.size().slots;
+  share_among_builders(fabric_, builder_, jobs.size(), [&](std::size_t job, TreeBuilder& builder) {
+    const std::uint64_t before = builder.search().work();
+    wires[job].open = static_cast<int>(jobs[job].terminals.size()) - 1;
+    if (!options.stop.requested())
+      builder.connect(jobs[job], wires[job], {.margin = margin, .overestimate = 2});
+    work += builder.search().work() - before;
+  });
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    open_alone_.push_back(wires[job].open);
+    netlist_.add_pieces(jobs[job], std::move(wires[job]), builder_);
   }
   stopped_ = options.stop.reason();
-  work_ = builder_.search().work() + fabric_.size().slots;
+  work_ = work;
 }
 
 void LatticePass::add_links(const Job& job, const Wire& wire, PassOutcome& outcome) const {
@@ -94,7 +103,7 @@ PassOutcome LatticePass::negotiate(Share share) {
   Layout layout(fabric_, std::move(netlist_.jobs), std::move(netlist_.alone));
   Router router(layout, builder_, options_);
   route_netlist(router, params);
-  work_ = router.work() + fabric_.size().slots;
+  work_ += router.work();
   PassOutcome outcome{std::vector<std::vector<Copper>>(open_alone_.size()), open_alone_,
                       open_alone() + layout.score().open, std::max(stopped_, router.stopped())};
   for (int job = 0; job < layout.job_count(); ++job) add_links(layout.job(job), layout.wire(job), outcome);

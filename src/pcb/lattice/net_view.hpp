@@ -14,6 +14,10 @@ struct NetView {
     std::uint64_t links =
         0;  // A bit for each span of via that serves this layer, or each layer that this via serves.
     bool is_escape = false;  // The net was asked to keep off it, and may only leave its pads there.
+
+    bool may_use_gate(int profile) const {
+      return profile == gauges.usual.profile || profile == gauges.narrow.profile;
+    }
   };
 
   NetView(const Pcb& pcb, const Lattice& lattice, const Profiles& profiles, const FreeRoom& room, int job,

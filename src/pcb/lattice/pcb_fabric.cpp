@@ -43,7 +43,7 @@ PcbFabric::PcbFabric(const CopperIndex& obstacles, const std::vector<Item>& pass
       via_cost_(std::max(step_cost, cost_of_length(static_cast<double>(pcb_.steering.via_cost)))),
       room_(lattice_, profiles_, obstacles, stop),
       terrain_(lattice_, profiles_, obstacles, passable, plan, stop),
-      terminals_(terminals_and_gates(obstacles, nets, plan, stop)),
+      terminals_(terminals_and_gates(obstacles, nets, stop)),
       stub_claims_(obstacles.rules(), lattice_, profiles_, room_, terminals_.stubs, stop),
       halos_(levels_.count()) {
   std::ranges::transform(steps, offsets_.begin(), [&](Step step) { return lattice_.offset(step); });
@@ -57,19 +57,21 @@ PcbFabric::PcbFabric(const CopperIndex& obstacles, const std::vector<Item>& pass
 }
 
 Terminals PcbFabric::terminals_and_gates(const CopperIndex& obstacles, const std::vector<OpenNet>& nets,
-                                         const PassPlan& plan, const Stop& stop) const {
+                                         const Stop& stop) const {
   Terminals terminals = find_terminals(nets, lattice_, profiles_, room_, obstacles, stop);
-  if (plan.has_gates) add_gates(lattice_, profiles_, room_, obstacles, stop, terminals.stubs);
+  add_gates(lattice_, profiles_, room_, obstacles, stop, terminals.stubs);
   return terminals;
 }
 
 void PcbFabric::link_stubs() {
+  stubs_by_tile_.resize(tile_of({lattice_.rows - 1, lattice_.cols - 1}) + 1);
   std::unordered_map<int, std::pair<Node, Node>>
       sides;  // Of gates: their stubs, from the first to past the last.
   for (const Stub& way : terminals_.stubs) {
     const auto node = static_cast<Node>(lattice_nodes_ + stub_moves_.size());
     const std::vector<Point>& points = way.track.points;
     stubs_at_[way.node].push_back(node);
+    stubs_by_tile_[tile_of(position(node))].push_back(node);
     stub_moves_.push_back(
         {cost_of_length(length_of(way.track)), nearest_heading(points[points.size() - 2], points.back())});
     for (int profile = 0; profile < profiles_.most(); ++profile)

@@ -26,6 +26,7 @@ class PcbFabric final : public Fabric {
     return lattice_.position(is_stub(node) ? stub(node).node : node);
   }
   bool find_path(const PathRequest& request, WeightedSearch& search) const override;
+  void spread(const PathRequest& request, CostField& field) const override;
   Cost start_cost(int net, Node node, const Tolls& tolls) const override;
   Cost cost(int net, std::span<const Branch> branches, const Pieces& pieces) const override;
   Slot slot(int net, Node node) const override {
@@ -44,6 +45,7 @@ class PcbFabric final : public Fabric {
 
  private:
   class Graph;
+  class Painter;
 
   // A stub as the search sees it.
   struct StubMove {
@@ -53,7 +55,26 @@ class PcbFabric final : public Fabric {
     Node end_across = 0;
   };
 
-  static constexpr Cost narrow_factor = 3;  // On a step's cost.
+  static constexpr Cost diagonal_cost = 23;  // step_cost times the root of 2.
+  // On a step's cost:
+  static constexpr Cost narrow_factor = 3;
+  static constexpr Cost escape_factor = 4;
+
+  static Cost move_cost(Heading heading) { return heading % 2 == 0 ? step_cost : diagonal_cost; }
+  Cost grain_toll(const Tolls& tolls, int level, Heading heading) const {
+    if (levels_.first_via() == 1) return 0;
+    return heading % 2 == 1 ? tolls.against_grain / 2 : (heading / 2 + level) % 2 * tolls.against_grain;
+  }
+  // A shift of the estimate, since a net's own pour is cheap. A hasty search takes half of it.
+  static int discount_for(const NetView& view, const SearchQuery& query) {
+    return !view.is_poured ? 0 : query.overestimate > 2 ? 1 : 2;
+  }
+  Cost entry_toll(int net, Node node, const Position& at, const Tolls& tolls) const;
+  std::size_t tile_of(const Position& at) const {
+    return static_cast<std::size_t>(at.row / lane_count) * (lattice_.cols / lane_count + 1) +
+           at.col / lane_count;
+  }
+  const std::vector<Node>& stubs_in_tile(const Position& at) const { return stubs_by_tile_[tile_of(at)]; }
 
   int level_of(Node node) const { return static_cast<int>(node % lattice_.depth); }
   bool is_stub(Node node) const { return node >= lattice_nodes_; }
@@ -68,7 +89,7 @@ class PcbFabric final : public Fabric {
   Cost node_cost(const NetView& view, Node node) const;
   Heading heading_between(Node from, Node to) const;
   Terminals terminals_and_gates(const CopperIndex& obstacles, const std::vector<OpenNet>& nets,
-                                const PassPlan& plan, const Stop& stop) const;
+                                const Stop& stop) const;
   void link_stubs();
 
   const Pcb& pcb_;
@@ -84,6 +105,7 @@ class PcbFabric final : public Fabric {
   StubClaims stub_claims_;
   std::vector<StubMove> stub_moves_;
   std::unordered_map<Node, std::vector<Node>> stubs_at_;
+  std::vector<std::vector<Node>> stubs_by_tile_;
   std::vector<std::vector<Halo>> halos_;  // By level and profile.
   std::vector<NetView> views_;
 };

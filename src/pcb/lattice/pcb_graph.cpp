@@ -6,14 +6,8 @@
 namespace wb {
 namespace {
 
-constexpr Cost diagonal_cost = 23;  // step_cost times the root of 2.
-
 // By eighths of a full turn. A search turns by more than a right angle only into a stub.
 constexpr std::array<Cost, 8> turn_costs{0, 6, 24, 64, 64, 64, 24, 6};
-
-constexpr Cost escape_factor = 4;
-
-Cost move_cost(Heading heading) { return heading % 2 == 0 ? step_cost : diagonal_cost; }
 
 Cost turn_cost(Heading from, Heading to) {
   return from == no_heading || to == no_heading ? 0 : turn_costs[(to - from) % 8];
@@ -34,10 +28,7 @@ class PcbFabric::Graph {
         job_(request.net),
         net_(view_.net),
         first_via_(fabric.levels_.first_via()),
-        discount_(!view_.is_poured                 ? 0
-                  : request.query.overestimate > 2 ? 1
-                                                   : 2),
-        against_grain_(first_via_ > 1 ? tolls_.against_grain : 0) {}
+        discount_(discount_for(view_, request.query)) {}
 
   static unsigned heading_bits() { return 0; }
   Position position(Node node) const { return fabric_.position(node); }
@@ -60,7 +51,7 @@ class PcbFabric::Graph {
       for (std::uint64_t links = level.links; links != 0; links &= links - 1) {
         const Position there{at.row, at.col, std::countr_zero(links)};
         const Node next = node - at.layer + there.layer;
-        visit(next, there, no_heading, [&] { return entry_cost(levels_[there.layer], next, there, 0, 0); });
+        visit(next, there, no_heading, [&] { return entry_toll(next, there); });
       }
       return;
     }
@@ -70,7 +61,7 @@ class PcbFabric::Graph {
       visit(via, there, no_heading, [&] {
         // A via that the wire already has costs nothing more.
         const bool is_there = pieces_.part_at[via] != 0 && !pieces_.is_terminal(via);
-        return is_there ? entry_cost(levels_[there.layer], via, there, 0, 0)
+        return is_there ? entry_toll(via, there)
                         : entry_cost(levels_[there.layer], via, there, fabric_.via_cost_,
                                      fabric_.narrow_via_cost());
       });
@@ -88,13 +79,17 @@ class PcbFabric::Graph {
       const Node next = node + fabric_.offsets_[onward];
       visit(
           next, there, onward, [&, turn = turn_cost(from.heading, onward) ]() __attribute__((always_inline)) {
-            const Cost grain =
-                onward % 2 == 1 ? against_grain_ / 2 : (onward / 2 + there.layer) % 2 * against_grain_;
+            const Cost grain = fabric_.grain_toll(tolls_, there.layer, onward);
             const Cost narrow = narrow_factor * move_cost(onward) + turn + grain;
             return entry_cost(level, next, there,
                               (tight >> onward & 1) != 0 ? narrow : move_cost(onward) + turn + grain, narrow);
           });
     }
+  }
+
+  // For a node that is entered with no step.
+  Cost entry_toll(Node node, const Position& at) const {
+    return entry_cost(levels_[at.layer], node, at, 0, 0);
   }
 
  private:
@@ -117,7 +112,7 @@ class PcbFabric::Graph {
   [[gnu::noinline]] void leave_stub(Node node, const Position& at, Visit visit) const {
     const StubMove& move = fabric_.stub_move(node);
     const Node next = fabric_.stub(node).node;
-    visit(next, at, move.heading, [&] { return entry_cost(levels_[at.layer], next, at, 0, 0); });
+    visit(next, at, move.heading, [&] { return entry_toll(next, at); });
     for (Node across = move.first_across; across < move.end_across; ++across)
       visit(across, fabric_.position(across), no_heading,
             [&] { return fabric_.start_cost(job_, across, tolls_); });
@@ -125,12 +120,10 @@ class PcbFabric::Graph {
 
   template <typename Visit>
   [[gnu::noinline]] void enter_stubs(Node node, const Position& at, Heading heading, Visit visit) const {
-    const Gauges& gauges = levels_[at.layer].gauges;
     for (const Node next : fabric_.stubs_at_.at(node)) {
       const Stub& stub = fabric_.stub(next);
-      const bool is_open = stub.gate == no_gate ? pieces_.is_target(next)
-                                                : stub.profile == gauges.usual.profile ||
-                                                      stub.profile == gauges.narrow.profile;
+      const bool is_open =
+          stub.gate == no_gate ? pieces_.is_target(next) : levels_[at.layer].may_use_gate(stub.profile);
       if (!is_open) continue;
       const Cost turn = turn_cost(heading, (fabric_.stub_move(next).heading + 4) % 8);
       visit(next, at, no_heading, [&] { return turn + fabric_.start_cost(job_, next, tolls_); });
@@ -147,13 +140,15 @@ class PcbFabric::Graph {
   int job_;
   int net_;
   int first_via_;
-  int discount_;  // A shift of the estimate, since a net's own pour is cheap. A hasty search takes half of
-                  // it.
-  Cost against_grain_;
+  int discount_;
 };
 
 bool PcbFabric::find_path(const PathRequest& request, WeightedSearch& search) const {
   return search.run(Graph(*this, request), request.query);
+}
+
+Cost PcbFabric::entry_toll(int net, Node node, const Position& at, const Tolls& tolls) const {
+  return Graph(*this, {.net = net, .tolls = tolls}).entry_toll(node, at);
 }
 
 Cost PcbFabric::stub_cost(const NetView& view, Node node) const {

@@ -24,7 +24,6 @@ struct PassPlan {
   Box area;
   Nanometres pitch = 0;
   Narrowing narrowing = Narrowing::to_finest_class;
-  bool has_gates = true;
   bool has_every_via = false;  // Blind and buried ones too, and vias in pads.
   bool needs_planes =
       false;  // The other layers were not enough, so a way through a plane costs only a little more.

@@ -12,10 +12,10 @@ namespace {
 constexpr Cost through_pour = step_cost / 8;
 constexpr Cost through_plane = 3 * step_cost;
 constexpr Cost through_needed_plane = step_cost / 4;
-constexpr Cost past_spoke = step_cost / 4;
+constexpr Cost past_spoke = step_cost / 8;
 constexpr Cost along_edge = step_cost / 2;
 constexpr Cost across_wiring = 12 * step_cost;
-constexpr Cost most_toll = (1 << 11) - 1;
+constexpr Cost most_toll = TerrainCost::most_toll;
 
 constexpr Nanometres edge_stand_off = 400'000;
 
@@ -103,8 +103,7 @@ void Terrain::add_spoke_room(const Lattice& lattice, const Pcb& pcb, const Zone&
   const Band band{level, 0, zone.min_width / 2 + zone.clearance + track_radius};
   const auto mark = [&](const Band&, Node node, double) {
     TerrainCost& ground = ground_[node];
-    if (ground.owner == zone.net + 1U)
-      ground.toll = std::min<Cost>(ground.toll + past_spoke / 2, through_plane);
+    if (ground.owner == zone.net + 1U) ground.toll = std::min<Cost>(ground.toll + past_spoke, through_plane);
   };
   for (const int pad : pcb.nets[zone.net].pads) {
     if (join_of(zone, pcb.pads[pad]) != PadJoin::thermal) continue;

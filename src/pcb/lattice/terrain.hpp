@@ -9,6 +9,9 @@
 namespace wb {
 
 struct TerrainCost {
+  static constexpr std::uint32_t most_owner = (1 << 20) - 1;
+  static constexpr std::int32_t most_toll = (1 << 11) - 1;
+
   std::uint32_t owner : 20;  // 1 + the net that pays no toll here, or 0.
   std::uint32_t
       is_pour : 1;  // The owner pays only a share of its length too, since the fill may stand in for it.

@@ -1,0 +1,58 @@
+// A grid board as the ground of a cost field, which then knows all of its rules.
+#include "grid/grid_fabric.hpp"
+
+namespace wb {
+
+class GridFabric::Painter final : public FieldGround {
+ public:
+  Painter(const GridFabric& fabric, const PathRequest& request) : fabric_(fabric), request_(request) {}
+
+  void describe(FieldMoves& moves, FieldEstimate& estimate) const override {
+    const int layers = fabric_.board_.layer_count();
+    const Cost via = fabric_.board_.costs.via * step_cost;
+    moves.planes_with_steps = layers;
+    moves.are_all_rules = true;
+    moves.dearest = request_.tolls.dearest() + fabric_.most_extra_ * step_cost + layers * via + moves.bend;
+    moves.bend = lane_price(fabric_.board_.costs.bend * step_cost);
+    estimate.per_step = estimate.per_side_step = step_cost;
+    for (int layer = 0; layer < layers; ++layer) {
+      moves.planes[layer] = {.straight = {lane_price(fabric_.step_price(request_.tolls, layer, along_row)),
+                                          lane_price(fabric_.step_price(request_.tolls, layer, along_col))},
+                             .from_other_plane = lane_price(via)};
+      int vias = layers;
+      for (const Span& aim : request_.query.aims)
+        vias = std::min(vias, aim.gap_to({{0, 0, layer}, {0, 0, layer}}).layer);
+      estimate.by_plane[layer] = lane_price(vias * via);
+    }
+    for (int layer = 1; layer < layers; ++layer) moves.links.push_back({layer - 1, layer});
+    for (int layer = layers - 1; layer > 0; --layer) moves.links.push_back({layer, layer - 1});
+  }
+
+  Position position(Node node) const override { return fabric_.position(node); }
+
+  void paint(TilePaint& tile) const override {
+    const Tolls tolls = request_.tolls;
+    const std::uint32_t* const extras = fabric_.extra_.data();
+    tile.gather(tile.tolls.data(), [&](Node node) {
+      const Simd extra = lanes_of(extras + node, [](SimdWords steps) {
+        constexpr int fitting = lane_top / step_cost;
+        return (((steps & ~fitting) != 0) | (steps & fitting) * static_cast<int>(step_cost)) & lane_top;
+      });
+      return capped_sum(extra, tolls.from(node));
+    });
+    tile.for_each_of(request_.pieces.part_at, [&](Node node, const Position& at, Node place) {
+      tile.tolls[place][at.row % lane_count] = static_cast<std::int16_t>(lane_price(tolls.at(node)));
+      if (request_.pieces.is_target(node)) tile.exits.push_back({at, 0, {node, 0}});
+    });
+  }
+
+ private:
+  const GridFabric& fabric_;
+  const PathRequest& request_;
+};
+
+void GridFabric::spread(const PathRequest& request, CostField& field) const {
+  field.spread(Painter(*this, request), request.query);
+}
+
+}  // namespace wb

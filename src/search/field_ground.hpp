@@ -1,0 +1,87 @@
+// What a cost field asks of a board. A node must be (row × columns + column) × planes + plane; higher numbers
+// are off the grid.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "search/field_tile.hpp"
+#include "search/query.hpp"
+
+namespace wb {
+
+// No more than the cost of the way to an aim.
+struct FieldEstimate {
+  int per_step = 0;            // Along the longer side.
+  int per_side_step = 0;       // And along the shorter.
+  std::vector<Cost> by_plane;  // And for the change to an aim's plane.
+};
+
+// A target, reached from a cell at a price.
+struct FieldExit {
+  Position at;
+  Cost price = 0;
+  Source start;  // For the way back.
+};
+
+// A move off the grid, from one cell to another.
+struct FieldJump {
+  Position from;
+  Position to;
+  Cost price = 0;
+};
+
+// A tile as its board paints it. The vectors have a lane for each row, and are by column, then by plane.
+struct TilePaint {
+  Span cells;
+  Node first = 0;
+  Node planes = 0;
+  Node row_stride = 0;
+
+  std::vector<Simd> tolls;       // For entering, or `lane_top` if that is barred.
+  std::vector<Simd> quarters;    // Only with diagonals: a step costs so many quarters of its price.
+  std::vector<FieldExit> exits;  // These two are appended to.
+  std::vector<FieldJump> jumps;
+
+  int rows() const { return cells.high.row - cells.low.row + 1; }
+  Node nodes_in_row() const { return (cells.high.col - cells.low.col + 1) * planes; }
+
+  // Fills such a vector from what `eight_from` says of a node and the seven after it.
+  template <typename EightFrom>
+  void gather(Simd* out, EightFrom eight_from) const {
+    const int last_row = rows() - 1;
+    for (Node place = 0, count = nodes_in_row(); place < count; place += lane_count) {
+      SimdBlock block;
+      for (int row = 0; row < lane_count; ++row)
+        block[row] = eight_from(first + std::min(row, last_row) * row_stride + place);
+      std::ranges::copy(transposed(block), out + place);
+    }
+  }
+
+  // Calls `visit` with the node, its position, and its place in the vectors, for each that `nodes` lists.
+  template <typename Nodes, typename Visit>
+  void for_each_of(const Nodes& nodes, Visit visit) const {
+    for (int row = 0; row < rows(); ++row) {
+      const Node start = first + row * row_stride;
+      nodes.for_each_among(start, nodes_in_row(), [&](Node node) {
+        const Node place = node - start;
+        const auto col = static_cast<int>(place / planes);
+        visit(node, Position{cells.low.row + row, cells.low.col + col, static_cast<int>(place % planes)},
+              place);
+      });
+    }
+  }
+};
+
+class FieldGround {
+ public:
+  virtual ~FieldGround() = default;
+  // The vectors in these have an item for each plane, and the links are empty.
+  virtual void describe(FieldMoves& moves, FieldEstimate& estimate) const = 0;
+  virtual Position position(Node node) const = 0;
+  virtual void paint(TilePaint& tile) const = 0;
+};
+
+inline int lane_price(Cost cost) { return static_cast<int>(std::min<Cost>(cost, lane_top)); }
+
+}  // namespace wb
