@@ -7,19 +7,23 @@
 #include "grid/least_tree.hpp"
 #include "grid/tree_bounds.hpp"
 #include "model/random.hpp"
-#include "route/aims.hpp"
 
 namespace wb {
 namespace {
 
-// Labels the nodes through which a path from one terminal to another could cost less than `limit`.
-std::vector<Node> flood(const GridFabric& fabric, TreeBuilder& builder, const Terminal& from,
-                        const Terminal& toward, const Job& job, Cost limit) {
+// Labels the nodes through which a tree from one of three terminals could cost less than `limit`. The rest of
+// that tree must reach the box of the other two, and go half the way round it.
+std::vector<Node> flood(const GridFabric& fabric, TreeBuilder& builder, const Job& job, std::size_t from,
+                        Cost limit) {
   std::vector<Source> sources;
-  for (const Node node : from) sources.push_back({node, 0});
-  std::vector<Span> aims;
-  cover_nodes(fabric, toward, aims);
-  return builder.flood(job.net, {sources, aims, fabric.size().extent, limit});
+  Span others;
+  for (std::size_t terminal = 0; terminal < job.terminals.size(); ++terminal) {
+    for (const Node node : job.terminals[terminal])
+      terminal == from ? sources.push_back({node, 0}) : others.add(fabric.position(node));
+  }
+  const Cost half_way_round = Cost{others.high.row - others.low.row} + (others.high.col - others.low.col);
+  return builder.flood(job.net,
+                       {sources, {&others, 1}, fabric.size().extent, limit - half_way_round * step_cost});
 }
 
 // A tree on three terminals is a chain, or three cheapest paths that meet in one cell. `chain` is no dearer
@@ -31,8 +35,7 @@ Wire best_of_three(const GridFabric& fabric, TreeBuilder& builder, const Job& jo
   };
   std::vector<std::pair<Cost, Node>> meetings;
   for (std::size_t from = 0; from < 3; ++from) {
-    const std::vector<Node> reached =
-        flood(fabric, builder, job.terminals[from], job.terminals[(from + 1) % 3], job, chain.cost);
+    const std::vector<Node> reached = flood(fabric, builder, job, from, chain.cost);
     if (from == 0) {
       for (const Node node : reached) {
         // Each of the three paths pays for the cell, and the tree pays once. A meeting on a pin is a chain.
