@@ -41,17 +41,18 @@ double at_end(const Landing& landing, std::size_t count, double unit, PointAt po
 }
 
 Landing landing_at(const CopperIndex& index, int net, const Copper& copper, const Track& own, Point end) {
+  const auto [pad, shape] = pad_at(index, net, own.layer, end);
+  if (pad != nullptr && std::ranges::count(copper.vias, end, &Via::at) == 0) {
+    const Point centre = depth_in(*shape, pad->centre) > 0 ? pad->centre : middle_of(*shape);
+    return {shape, index.pcb().resolution.rounded(centre)};
+  }
   Landing landing;
   for (const Track& track : copper.tracks) {
     if (&track == &own || track.layer != own.layer) continue;
     if (track.points.front() == end) landing.arms.push_back(track.points[1]);
     if (track.points.back() == end) landing.arms.push_back(track.points[track.points.size() - 2]);
   }
-  if (std::ranges::count(copper.vias, end, &Via::at) > 0) return landing;
-  const auto [pad, shape] = pad_at(index, net, own.layer, end);
-  if (pad == nullptr) return landing;
-  return {shape, index.pcb().resolution.rounded(depth_in(*shape, pad->centre) > 0 ? pad->centre
-                                                                                  : middle_of(*shape))};
+  return landing;
 }
 
 }  // namespace
