@@ -60,10 +60,8 @@ class Repairer {
     for (int idle = 0; survey_.open > 0 && idle < most_idle_rounds && may_go_on(); ++options_.seed) {
       rung_ = ladder[idle < std::ssize(ladder) ? idle : ladder.size() - 1 - idle % 2];
       rung_.narrowing = std::max(rung_.narrowing, params_.narrowing);
-      is_first_rung_ = idle == 0;
-      looks_far_ = idle + 1 == std::ssize(ladder) || (!has_a_way_ && idle + 1 > std::ssize(ladder));
       const std::vector<Copper> before = wiring_.all();
-      if (!run_round()) {
+      if (!run_round(idle)) {
         // Where no way exists even across other wires, larger windows cannot help.
         idle += has_a_way_ ? 1 : idle + 1 < std::ssize(ladder) ? 2 : most_idle_rounds;
         continue;
@@ -91,9 +89,10 @@ class Repairer {
   }
 
   // Returns whether anything was laid.
-  bool run_round() {
+  bool run_round(int idle) {
     Box area = gaps_of(pcb_, survey_.open_nets).grown(3 * rung_.margin + 4'000'000).within(params_.area);
-    if (looks_far_) area = params_.laid_area;
+    const bool looks_far = idle + 1 == std::ssize(ladder) || (!has_a_way_ && idle + 1 > std::ssize(ladder));
+    if (looks_far) area = params_.laid_area;
     if (area.low.x >= area.high.x || area.low.y >= area.high.y) return false;
     PassPlan plan = plan_for(area, rung_.scout_halvings, most_scout_nodes);
     plan.passable = Passable::new_wiring;
@@ -105,12 +104,13 @@ class Repairer {
     has_a_way_ = wanted.open < survey_.open;
     bool has_laid = false;
     for (std::size_t job = 0; job < wanted.links.size(); ++job) {
-      for (const Copper& link : wanted.links[job]) has_laid |= try_to_lay(survey_.open_nets[job].net, link);
+      for (const Copper& link : wanted.links[job])
+        has_laid |= try_to_lay(survey_.open_nets[job].net, link, idle > 0);
     }
     return has_laid;
   }
 
-  bool try_to_lay(int net, const Copper& link) {
+  bool try_to_lay(int net, const Copper& link, bool remembers_failure) {
     const std::vector<Clash> clashes = clashes_of(wiring_.index(), net, link);
     if (!clashes.empty() && !may_go_on()) return false;
     wiring_.begin_trial();
@@ -125,7 +125,7 @@ class Repairer {
       const WindowOutcome outcome = reroute_window(wiring_, box, plan, survey_, net, options_);
       work_ += outcome.work;
       if (outcome.is_whole) continue;
-      if (!is_first_rung_) failed_.push_back(round_clashes.grown(500'000 - rung_.margin));
+      if (remembers_failure) failed_.push_back(round_clashes.grown(500'000 - rung_.margin));
       wiring_.roll_back();
       return false;
     }
@@ -139,8 +139,6 @@ class Repairer {
   const RepairParams& params_;
   RouteOptions options_;
   Rung rung_;
-  bool is_first_rung_ = true;
-  bool looks_far_ = false;
   bool has_a_way_ = true;
   std::vector<Box> failed_;
   std::uint64_t work_ = 0;
