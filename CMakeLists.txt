@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   wirebatch
-  VERSION 1.0.0
+  VERSION 1.1.0
   DESCRIPTION "Batch wire router for grid boards and printed circuit boards"
   LANGUAGES CXX)
 

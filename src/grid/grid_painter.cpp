@@ -7,14 +7,15 @@ class GridFabric::Painter final : public FieldGround {
  public:
   Painter(const GridFabric& fabric, const PathRequest& request) : fabric_(fabric), request_(request) {}
 
-  void describe(FieldMoves& moves, FieldEstimate& estimate) const override {
+  void describe(FieldMoves& moves) const override {
     const int layers = fabric_.board_.layer_count();
     const Cost via = fabric_.board_.costs.via * step_cost;
     moves.planes_with_steps = layers;
     moves.are_all_rules = true;
-    moves.dearest = request_.tolls.dearest() + fabric_.most_extra_ * step_cost + layers * via + moves.bend;
+    moves.dearest =
+        request_.tolls.for_one_claim() + fabric_.most_extra_ * step_cost + layers * via + moves.bend;
     moves.bend = lane_price(fabric_.board_.costs.bend * step_cost);
-    estimate.per_step = estimate.per_side_step = step_cost;
+    moves.least_step = moves.least_side_step = step_cost;
     for (int layer = 0; layer < layers; ++layer) {
       moves.planes[layer] = {.straight = {lane_price(fabric_.step_price(request_.tolls, layer, along_row)),
                                           lane_price(fabric_.step_price(request_.tolls, layer, along_col))},
@@ -22,7 +23,7 @@ class GridFabric::Painter final : public FieldGround {
       int vias = layers;
       for (const Span& aim : request_.query.aims)
         vias = std::min(vias, aim.gap_to({{0, 0, layer}, {0, 0, layer}}).layer);
-      estimate.by_plane[layer] = lane_price(vias * via);
+      moves.planes[layer].to_plane_of_aim = lane_price(vias * via);
     }
     for (int layer = 1; layer < layers; ++layer) moves.links.push_back({layer - 1, layer});
     for (int layer = layers - 1; layer > 0; --layer) moves.links.push_back({layer, layer - 1});

@@ -86,13 +86,13 @@ NetlistParams netlist_params(const Board& board, const Netlist& netlist) {
   const Cost crossing = step_cost * (4 + (board.layer_count() > 1 ? board.costs.via : 0) + board.costs.bend);
   NetlistParams params;
   // A dear bend keeps wires in lanes by itself.
-  params.negotiation = {.first_toll = crossing / 30 + 1,
+  params.negotiation = {.first_toll = crossing / 40 + 1,
                         .toll_growth_percent = 18,
                         .last_toll = crossing * 3 / 2,
                         .per_history = 4,
                         .against_grain = board.costs.bend > 2 ? 0 : step_cost / 4,
                         .margin = 10,
-                        .overestimate = nodes > 5000 ? 6 : 0,
+                        .overestimate = nodes > 5000 ? 8 : 0,
                         .local_percent = 0,
                         .calm_rounds = 0,
                         .patience = 2000};
@@ -208,7 +208,7 @@ std::uint64_t weighted_nets_memory(const Board& board, int threads) {
   const Fabric::Size size{
       .nodes = nodes, .states = nodes * GridFabric::states_per_node(board), .slots = nodes};
   return per_node * nodes + pins * bytes_per_pin +
-         (competing ? CostField::bytes(nodes) + Router::helpers_memory(size, threads) : 0);
+         (competing ? FieldTiles::bytes(nodes) + Router::helpers_memory(size, threads) : 0);
 }
 
 }  // namespace wb

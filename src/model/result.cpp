@@ -38,9 +38,9 @@ Status BoardResult::status() const {
   return worst;
 }
 
-Figures BoardResult::figures() const {
+Figures Routing::figures() const {
   Figures total;
-  for (const NetResult& net : routing.nets) total += net.figures;
+  for (const NetResult& net : nets) total += net.figures;
   return total;
 }
 

@@ -92,6 +92,8 @@ struct Routing {
   Reason stopped = Reason::none;  // `time_limit` or `interrupted` if cut short, even with every net routed.
   Optimal optimal = Optimal::unproved;  // Never `connections` if every net is routed.
   std::vector<std::string> conflict;    // Nets that are proved not to fit together.
+
+  Figures figures() const;
 };
 
 enum class FailureKind { error, expect, incomplete, regression, input };
@@ -127,7 +129,7 @@ struct BoardResult {
   std::vector<std::string> input_shorts;  // On a PCB: where its own tracks or vias join two nets.
 
   Status status() const;
-  Figures figures() const;
+  Figures figures() const { return routing.figures(); }
   bool passed() const { return failures.empty(); }
 };
 

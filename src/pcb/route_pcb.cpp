@@ -212,7 +212,7 @@ std::uint64_t routing_memory(const Pcb& pcb, int threads) {
                                  likely_profiles(pcb) * (PcbFabric::bytes_per_slot + Layout::bytes_per_slot);
   const Box area = populated_area(pcb);
   const auto nodes = static_cast<std::size_t>(node_count(pcb, area, pitches_for(pcb, area).back()));
-  return nodes * per_node + pcb.pads.size() * bytes_per_pad + CostField::bytes(nodes) +
+  return nodes * per_node + pcb.pads.size() * bytes_per_pad + FieldTiles::bytes(nodes) +
          Router::helpers_memory({{}, nodes, nodes, nodes * likely_profiles(pcb)}, threads);
 }
 

@@ -20,9 +20,17 @@ bool ConnectionSearch::find(const PathRequest& request) {
   fabric_.spread(request, field_);
   search_.add_work(field_.work());
   if (follow_field(request)) return true;
-  if (!field_.is_conclusive()) return run_a_star(request);
+  if (may_field_have_missed(request)) return run_a_star(request);
   may_need_more_room_ = field_.has_met_the_window();
   return false;
+}
+
+// A way that costs too much for the field's lanes is searched for only as a last resort.
+bool ConnectionSearch::may_field_have_missed(const PathRequest& request) const {
+  if (field_.is_overtaxed()) return true;
+  if (request.query.limit != no_limit) return false;
+  if (!field_.targets().empty()) return true;
+  return !field_.has_met_the_window() && (request.tolls.per_claim != barred || field_.may_have_overflowed());
 }
 
 bool ConnectionSearch::run_a_star(const PathRequest& request) {
@@ -34,8 +42,8 @@ bool ConnectionSearch::run_a_star(const PathRequest& request) {
 
 bool ConnectionSearch::follow_field(const PathRequest& request) {
   if (field_.targets().empty()) return false;
-  if (field_.can_trace()) {
-    path_cost_ = field_.trace(path_);
+  if (const std::optional<Cost> cost = field_.trace(path_)) {
+    path_cost_ = *cost;
     search_.add_work(path_.size() / 4);
     return true;
   }

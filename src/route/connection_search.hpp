@@ -29,6 +29,7 @@ class ConnectionSearch {
  private:
   bool run_a_star(const PathRequest& request);
   bool follow_field(const PathRequest& request);
+  bool may_field_have_missed(const PathRequest& request) const;
 
   const Fabric& fabric_;
   Span extent_;

@@ -62,8 +62,8 @@ class Attempts {
     const std::uint64_t before = router_.work();
     RipUpParams recovery = params_.recovery;
     const double share = is_cut_short_ ? share_ : 2 * share_;
-    recovery.work_limit = before + (is_final ? left_of(params_.recovery_work, recovery_spent_)
-                                             : part_of(params_.recovery_work, share));
+    recovery.work_limit =
+        before + (is_final ? left_for_cost(recovery_spent_) : part_of(params_.recovery_work, share));
     const bool has_dried_up = recover_cost(router_, recovery, random_);
     if (!is_final) return;
     recovery_spent_ += router_.work() - before;
@@ -90,11 +90,12 @@ class Attempts {
     if (best_score_.open > 0) {
       const std::uint64_t next = std::min(one_attempt, part_of(params_.connecting_work, next_share()));
       const bool is_near = impossible_ == 0 && best_score_.open <= 2;
-      return left_of(params_.connecting_work + (is_near ? params_.last_few_work : 0), spent()) > next / 2 &&
+      return left_of(params_.connecting_work + (is_near ? params_.last_few_work : 0), options_.effort,
+                     spent()) > next / 2 &&
              stalled_ <
                  options_.tries(is_settled() ? params_.patience_for_cost : params_.patience_for_connections);
     }
-    return left_of(params_.recovery_work, spent()) > one_attempt && best_score_.cost > params_.cost_bound &&
+    return left_for_cost(spent()) > one_attempt && best_score_.cost > params_.cost_bound &&
            stalled_ < options_.tries(params_.patience_for_cost);
   }
 
@@ -109,9 +110,13 @@ class Attempts {
 
   bool is_settled() const { return impossible_ > 0 && best_score_.open == impossible_; }
 
-  std::uint64_t left_of(std::uint64_t budget, std::uint64_t used) const {
-    const std::uint64_t whole = options_.work(static_cast<double>(budget));
+  static std::uint64_t left_of(std::uint64_t budget, double effort, std::uint64_t used) {
+    const std::uint64_t whole = RouteOptions{.effort = effort}.work(static_cast<double>(budget));
     return whole - std::min(whole, used);
+  }
+
+  std::uint64_t left_for_cost(std::uint64_t used) const {
+    return left_of(params_.recovery_work, std::max(options_.effort, params_.least_effort_for_cost), used);
   }
 
   double next_share() const {

@@ -20,6 +20,7 @@ struct NetlistParams {
   std::uint64_t recovery_work = 0;    // For lowering the cost, and for fresh attempts while some is left.
   int patience_for_connections = 1;   // Fresh attempts with no gain before it gives up.
   int patience_for_cost = 1;          // The same, once every connection is made.
+  double least_effort_for_cost = 0;   // A lower effort only gives up sooner on open connections.
   Cost cost_bound = 0;                // A complete layout that costs this much cannot be bettered.
 
   // Another method's turn at a layout with open connections: after each attempt, and last on the best one. It

@@ -23,7 +23,7 @@ std::uint64_t bytes_per_helper(const Fabric::Size& size) {
   constexpr std::uint64_t for_the_queue = 1 << 20;
   return size.states * WeightedSearch::bytes_per_state_without_floods +
          size.nodes * TreeBuilder::bytes_per_node + size.slots * Layout::bytes_per_slot_of_a_replica +
-         CostField::bytes(size.nodes) + for_the_queue;
+         FieldTiles::bytes(size.nodes) + for_the_queue;
 }
 
 std::size_t helper_count(const Fabric::Size& size, int threads) {

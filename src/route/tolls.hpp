@@ -35,8 +35,8 @@ struct Tolls {
     return past + jitter + (wires * per_claim * (history_per_doubling + past) / history_per_doubling);
   }
 
-  // No toll short of `barred` is higher.
-  Cost dearest() const { return per_claim == barred ? step_cost : barred; }
+  // 0 if claimed slots may not be entered at all.
+  Cost for_one_claim() const { return per_claim == barred ? 0 : per_claim; }
 
   // The same as `at` for eight slots from this one, up to `lane_top`. Floats hold all that fits in a lane
   // exactly.

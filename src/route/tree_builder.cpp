@@ -79,9 +79,9 @@ bool TreeBuilder::improve(const Job& job, Wire& wire, TreeRules rules, std::uint
   constexpr std::size_t most_exchanges = 40;
   // Each such group is a sample of the whole tree, so a few that gain nothing speak for the rest.
   constexpr int most_idle_samples = 4;
+  const bool are_samples = wire.branches.size() >= 8 * most_exchanges;
   const auto for_each_group = [&](const auto& items, const auto& goes_with) {
     const std::size_t groups = std::min(items.size(), most_exchanges);
-    const bool are_samples = items.size() >= 8 * most_exchanges;
     int idle = 0;
     for (std::size_t group = 0; group < groups && idle < most_idle_samples && may_go_on(); ++group) {
       std::decay_t<decltype(items)> chosen;
@@ -188,12 +188,13 @@ Pieces TreeBuilder::pieces(int source) {
 
 // Searching from the smallest piece keeps searches local, and the whole tree near linear in its pins.
 void TreeBuilder::join_pieces(const TreeRules& rules) {
-  using Waiting = std::tuple<std::size_t, int, std::size_t>;  // Rank, piece, and its size when it was queued.
+  // Widenings so far, rank, piece, and its size when it was queued.
+  using Waiting = std::tuple<int, std::size_t, int, std::size_t>;
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> waiting;
   const auto wait = [&](int piece) {
     const std::size_t size = parts_[piece].size;
     const std::uint32_t luck = (static_cast<std::uint32_t>(piece + 1) * rules.order * 0x9e3779b1U) >> 28;
-    waiting.emplace((size + 4) * (4 + luck), piece, size);
+    waiting.emplace(0, (size + 4) * (4 + luck), piece, size);
   };
   for (int part = 0; part < static_cast<int>(parts_.size()); ++part) {
     if (joined_.find(part) == part) wait(part);
@@ -204,11 +205,16 @@ void TreeBuilder::join_pieces(const TreeRules& rules) {
   Cost limit = rules.limit;
   int stuck = 0;
   for (int joins = 0; joins < rules.most_joins && piece_count_ - stuck > 1 && !waiting.empty();) {
-    const auto [rank, piece, size] = waiting.top();
+    const auto [widening, rank, piece, size] = waiting.top();
     waiting.pop();
     if (joined_.find(piece) != piece || parts_[piece].size != size) continue;
-    if (!find_branch(piece, rules, limit)) {
-      if (limit != no_limit || search().stopped() != Reason::none) return;
+    if (const Outcome outcome = find_branch(piece, rules, limit, widening); outcome != Outcome::found) {
+      if (search().stopped() != Reason::none) return;
+      if (outcome == Outcome::needs_more_room) {
+        waiting.emplace(widening + 1, rank, piece, size);
+        continue;
+      }
+      if (limit != no_limit) return;
       ++stuck;
       continue;
     }
@@ -220,14 +226,15 @@ void TreeBuilder::join_pieces(const TreeRules& rules) {
   }
 }
 
-bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
+TreeBuilder::Outcome TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit, int widening) {
   gather_sources(piece, rules.tolls);
-  if (sources_.empty()) return false;
+  if (sources_.empty()) return Outcome::failed;
   const Span ends = choose_aims(piece, rules.exact);
   PathRequest request{
       job_->net, pieces(piece), rules.tolls, {sources_, aims_, extent_, limit, rules.overestimate}};
-  Cost margin = rules.exact ? Span::far : rules.margin;
-  for (int widening = 0;; ++widening, margin = std::min<Cost>(4 * margin + 1, Span::far)) {
+  for (;; ++widening) {
+    Cost margin = rules.exact ? Span::far : rules.margin;
+    for (int count = 0; count < widening; ++count) margin = std::min<Cost>(4 * margin + 1, Span::far);
     const Span box =
         widening == 0 && rules.keeps_to_guide ? Span{} : ends.grown(static_cast<int>(margin), extent_);
     if (rules.guide.empty()) {
@@ -236,8 +243,11 @@ bool TreeBuilder::find_branch(int piece, const TreeRules& rules, Cost limit) {
       corridor_.set_box(box);
       request.query.corridor = &corridor_;
     }
-    if (connection_.find(request)) return true;
-    if (widening == rules.widenings || box == extent_ || !connection_.may_need_more_room()) return false;
+    if (connection_.find(request)) return Outcome::found;
+    if (widening == rules.widenings || box == extent_ || !connection_.may_need_more_room())
+      return Outcome::failed;
+    // Other wires may have walled in the far end, which a search from there soon shows.
+    if (rules.tolls.claims != nullptr && limit == no_limit) return Outcome::needs_more_room;
   }
 }
 

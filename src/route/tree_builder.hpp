@@ -72,7 +72,8 @@ class TreeBuilder {
   Pieces pieces(int source);
 
   void join_pieces(const TreeRules& rules);
-  bool find_branch(int piece, const TreeRules& rules, Cost limit);
+  enum class Outcome { found, needs_more_room, failed };
+  Outcome find_branch(int piece, const TreeRules& rules, Cost limit, int widening);
   void gather_sources(int piece, const Tolls& tolls);
   Span choose_aims(int piece, bool cover_all);
   Branch found_branch(int piece);

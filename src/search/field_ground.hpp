@@ -10,13 +10,6 @@
 
 namespace wb {
 
-// No more than the cost of the way to an aim.
-struct FieldEstimate {
-  int per_step = 0;            // Along the longer side.
-  int per_side_step = 0;       // And along the shorter.
-  std::vector<Cost> by_plane;  // And for the change to an aim's plane.
-};
-
 // A target, reached from a cell at a price.
 struct FieldExit {
   Position at;
@@ -33,22 +26,28 @@ struct FieldJump {
 
 // A tile as its board paints it. The vectors have a lane for each row, and are by column, then by plane.
 struct TilePaint {
+  explicit TilePaint(const Span& extent);
+
+  Node planes;
+  Node row_stride;
   Span cells;
-  Node first = 0;
-  Node planes = 0;
-  Node row_stride = 0;
 
   std::vector<Simd> tolls;       // For entering, or `lane_top` if that is barred.
   std::vector<Simd> quarters;    // Only with diagonals: a step costs so many quarters of its price.
   std::vector<FieldExit> exits;  // These two are appended to.
   std::vector<FieldJump> jumps;
 
+  // Turns the vectors into the prices of the tile's moves.
+  void set_prices(const FieldMoves& moves, std::span<TilePlane> tile);
+
+  Node node_at(const Position& at) const { return at.row * row_stride + at.col * planes + at.layer; }
   int rows() const { return cells.high.row - cells.low.row + 1; }
   Node nodes_in_row() const { return (cells.high.col - cells.low.col + 1) * planes; }
 
   // Fills such a vector from what `eight_from` says of a node and the seven after it.
   template <typename EightFrom>
   void gather(Simd* out, EightFrom eight_from) const {
+    const Node first = node_at(cells.low);
     const int last_row = rows() - 1;
     for (Node place = 0, count = nodes_in_row(); place < count; place += lane_count) {
       SimdBlock block;
@@ -62,7 +61,7 @@ struct TilePaint {
   template <typename Nodes, typename Visit>
   void for_each_of(const Nodes& nodes, Visit visit) const {
     for (int row = 0; row < rows(); ++row) {
-      const Node start = first + row * row_stride;
+      const Node start = node_at(cells.low) + row * row_stride;
       nodes.for_each_among(start, nodes_in_row(), [&](Node node) {
         const Node place = node - start;
         const auto col = static_cast<int>(place / planes);
@@ -76,8 +75,8 @@ struct TilePaint {
 class FieldGround {
  public:
   virtual ~FieldGround() = default;
-  // The vectors in these have an item for each plane, and the links are empty.
-  virtual void describe(FieldMoves& moves, FieldEstimate& estimate) const = 0;
+  // It gets an item for each plane, and no links.
+  virtual void describe(FieldMoves& moves) const = 0;
   virtual Position position(Node node) const = 0;
   virtual void paint(TilePaint& tile) const = 0;
 };

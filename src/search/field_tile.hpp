@@ -34,6 +34,7 @@ struct FieldMoves {
     std::array<int, 2> straight{};  // By direction.
     int diagonal = 0;
     int from_other_plane = 0;
+    int to_plane_of_aim = 0;  // At the least.
   };
   struct Link {
     int from = 0;
@@ -44,7 +45,9 @@ struct FieldMoves {
   int planes_with_steps = 0;  // The first ones. The rest only link those.
   std::vector<Link> links;    // In an order that carries a cost through any chain of them.
   int bend = 0;               // Between the two directions. A link turns for nothing.
-  std::int64_t dearest = 0;   // No move that is allowed costs much more.
+  std::int64_t dearest = 0;   // About the most that a move costs, short of a long history.
+  int least_step = 0;         // Toward an aim, along the longer side of the way.
+  int least_side_step = 0;    // And along the shorter.
   bool has_diagonals = false;
   bool are_all_rules = false;  // The board has no others.
 };

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 namespace wb {
 
@@ -43,6 +44,12 @@ Simd pick_lanes(Simd low, Simd high) {
 // The lane that falls vacant gets 0.
 inline Simd shifted_up(Simd lanes) { return pick_lanes<7, 8, 9, 10, 11, 12, 13, 14>(Simd{}, lanes); }
 inline Simd shifted_down(Simd lanes) { return pick_lanes<1, 2, 3, 4, 5, 6, 7, 8>(lanes, Simd{}); }
+
+inline Simd least_of(std::span<const Simd> lines) {
+  Simd least = in_all_lanes(lane_top);
+  for (const Simd line : lines) least = lesser(least, line);
+  return least;
+}
 
 inline std::int16_t least_lane(Simd lanes) {
   lanes = lesser(lanes, pick_lanes<4, 5, 6, 7, 0, 1, 2, 3>(lanes, lanes));

@@ -80,6 +80,12 @@ class PcbTest(CliTest):
         self.assertEqual((error["line"], error["column"]), (9, 30))
         self.assertFalse((self.folder / "results/a.dsn.ses").exists())
 
+    def test_more_effort_never_costs_more(self):
+        sample = (PROJECT / "samples/pcb/chaser.dsn").read_text()
+        costs = [self.route(sample, "--effort", effort)["cost"] for effort in ("0.5", "1", "1.5", "3")]
+        self.assertEqual(costs[0], costs[1])
+        self.assertEqual(costs, sorted(costs, reverse=True))
+
     def test_the_sample_routes_the_same_with_any_number_of_jobs(self):
         for jobs in ("1", "3"):
             self.wirebatch("run", PROJECT / "samples/pcb", "--out", jobs, "--jobs", jobs)

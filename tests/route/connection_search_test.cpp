@@ -136,22 +136,48 @@ TEST_CASE("on a grid the field finds a path as cheap as that of A*") {
     ++(has_path ? found : missing);
     if (!has_path) continue;
     REQUIRE(connection.has_its_ends(by_field.path()));
-    REQUIRE(by_field.path_cost() == plain.path_cost());
-    REQUIRE(cost_with_tolls(fabric, connection.request, by_field.path()) == plain.path_cost());
+    const Cost cost = cost_with_tolls(fabric, connection.request, by_field.path());
+    REQUIRE(cost <= by_field.path_cost());
+    if (plain.path_cost() < lane_top) REQUIRE(by_field.path_cost() == plain.path_cost());
   }
   CHECK(found > 800);
   CHECK(missing > 150);
 }
 
-TEST_CASE("a way that costs more than a lane holds is still found") {
-  Board board = empty_board(1, 5000, 1);
-  board.nets.push_back({"far", {{0, 0, 0}, {0, 4999, 0}}});
+TEST_CASE("a way that costs more than a lane holds is still a cheapest one") {
+  Random random(4);
+  // With three rows, both ends of the long way round the wall are in one tile.
+  for (const int rows : {3, 20}) {
+    constexpr int cols = 5000;
+    Board board = random_board(random, rows, cols, 1, 0);
+    for (int col = 0; col + 1 < cols; ++col) board.layers[0].blocked.set(rows / 2, col);
+    board.nets.push_back({"far", {{0, 0, 0}, {rows - 1, 0, 0}}});
+    const GridFabric fabric(board);
+    const ZeroedArray<std::uint16_t> claims(fabric.size().slots);
+    const Connection connection(fabric, job_for_net(fabric, 0), {.claims = claims.data()}, no_limit);
+    ConnectionSearch search(fabric, {});
+    REQUIRE(search.find(connection.request));
+    CHECK(search.path_cost() == (2 * (cols - 1) + rows - 1) * step_cost);
+    CHECK(cost_with_tolls(fabric, connection.request, search.path()) == search.path_cost());
+  }
+}
+
+TEST_CASE("the field carries a long way from tile to tile") {
+  Random random(5);
+  Board board = random_board(random, 40, 6000, 2, 10);
+  board.nets.push_back({"far", {{20, 0, 0}, {20, 5999, 0}}});
+  for (const Position& pin : board.nets[0].pins) board.layers[0].blocked.reset(pin.row, pin.col);
   const GridFabric fabric(board);
   const ZeroedArray<std::uint16_t> claims(fabric.size().slots);
   const Connection connection(fabric, job_for_net(fabric, 0), {.claims = claims.data()}, no_limit);
-  ConnectionSearch search(fabric, {});
-  REQUIRE(search.find(connection.request));
-  CHECK(search.path_cost() == 4999 * step_cost);
+  CostField field(fabric.size().extent);
+  fabric.spread(connection.request, field);
+  WeightedSearch plain(fabric.size().states, {});
+  REQUIRE(fabric.find_path(connection.request, plain));
+  REQUIRE(field.targets().size() == 1);
+  std::vector<Node> path;
+  CHECK(field.trace(path) == plain.path_cost());
+  CHECK(cost_with_tolls(fabric, connection.request, path) == plain.path_cost());
 }
 
 TEST_CASE("on a PCB the field finds a way wherever A* does, at about its cost") {

@@ -11,6 +11,7 @@
 #include "judge/verdict.hpp"
 #include "model/text.hpp"
 #include "pcb/route_pcb.hpp"
+#include "route/best_of_runs.hpp"
 
 namespace wb {
 namespace {
@@ -51,8 +52,11 @@ class PcbDesign final : public Design {
     result.input_shorts = std::move(input.shorts);
     result.unchecked_rules = pcb_.unchecked_rules;
     const auto audit = [&](const std::vector<Copper>& added) { return audit_copper(pcb_, added); };
-    result.routing = route_pcb(pcb_, options, audit, earlier != nullptr ? &earlier->routing : nullptr);
-    assess_routing(pcb_, result.routing);
+    result.routing = best_of_runs(options, [&](const RouteOptions& of_run) {
+      Routing routing = route_pcb(pcb_, of_run, audit, earlier != nullptr ? &earlier->routing : nullptr);
+      assess_routing(pcb_, routing);
+      return routing;
+    });
     for (std::string& warning : uncoupled_pairs(pcb_, result.routing))
       result.warnings.push_back(std::move(warning));
     return result;

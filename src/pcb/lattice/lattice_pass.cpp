@@ -19,7 +19,7 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, La
                         .per_history = 4,
                         .against_grain = share.is_congested ? 6 : 1,
                         .margin = steps_in(4),
-                        .overestimate = share.is_congested ? 6 : 4,
+                        .overestimate = share.is_congested ? 6 : 2,
                         .patience = 60};
   params.closing = {.margin = steps_in(6), .overestimate = 4, .crossing_cost = crossing, .patience = 15};
   params.recovery = {.margin = steps_in(3), .crossing_cost = crossing, .patience = 6};
@@ -31,6 +31,8 @@ NetlistParams netlist_params(const PcbFabric& fabric, const Netlist& netlist, La
       std::min(params.connecting_work, static_cast<std::uint64_t>(share.most_connecting_work));
   params.patience_for_connections = 2;
   params.patience_for_cost = 1;
+  // Finishing could otherwise make the wires of a lower effort come out a little cheaper.
+  params.least_effort_for_cost = 1;
   return params;
 }
 

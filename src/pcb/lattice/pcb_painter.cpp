@@ -27,15 +27,15 @@ class PcbFabric::Painter final : public FieldGround {
     layers_.resize((maps_.size() + 1) * view_.levels.size() * lane_count);
   }
 
-  void describe(FieldMoves& moves, FieldEstimate& estimate) const override {
+  void describe(FieldMoves& moves) const override {
     const int first_via = fabric_.levels_.first_via();
     const int discount = discount_for(view_, request_.query);
     moves.planes_with_steps = first_via;
     moves.has_diagonals = true;
     moves.dearest =
-        request_.tolls.dearest() + TerrainCost::most_toll + escape_factor * fabric_.narrow_via_cost();
-    estimate.per_step = step_cost >> discount;
-    estimate.per_side_step = (diagonal_cost - step_cost) >> discount;
+        request_.tolls.for_one_claim() + TerrainCost::most_toll + escape_factor * fabric_.narrow_via_cost();
+    moves.least_step = step_cost >> discount;
+    moves.least_side_step = (diagonal_cost - step_cost) >> discount;
     const auto price = [&](int level, Heading heading) {
       return static_cast<int>(move_cost(heading) + fabric_.grain_toll(request_.tolls, level, heading));
     };
@@ -45,7 +45,7 @@ class PcbFabric::Painter final : public FieldGround {
         return level >= aim.low.layer && level <= aim.high.layer;
       };
       const bool needs_via = level < first_via && std::ranges::none_of(request_.query.aims, has_level);
-      estimate.by_plane[level] = needs_via ? lane_price(fabric_.via_cost_) : 0;
+      moves.planes[level].to_plane_of_aim = needs_via ? lane_price(fabric_.via_cost_) : 0;
       for (std::uint64_t links = view_.levels[level].links; links != 0; links &= links - 1)
         moves.links.push_back({level, std::countr_zero(links) + (level < first_via ? first_via : 0)});
     }
