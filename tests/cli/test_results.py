@@ -9,7 +9,7 @@ import jsonschema
 from harness import FIVE_BY_SIX, MISSPELT, PROJECT, WALLED_OFF, CliTest
 
 SCHEMA = json.loads((PROJECT / "schemas" / "result.schema.json").read_text(encoding="utf-8"))
-RELEASED = PROJECT / "tests" / "compat" / "v1"
+COMPAT = PROJECT / "tests" / "compat"
 
 
 def validate(path):
@@ -19,7 +19,7 @@ def validate(path):
 class SchemaTest(CliTest):
     def test_every_kind_of_result_is_valid_and_has_only_described_keys(self):
         jsonschema.Draft7Validator.check_schema(SCHEMA)
-        shutil.copytree(RELEASED / "boards", self.folder / "boards")
+        shutil.copytree(COMPAT / "v1" / "boards", self.folder / "boards")
         self.write("boards/misspelt.yaml", MISSPELT)
         self.write("boards/walled.yaml", WALLED_OFF)
         for paths in ("cells", "corners", "none"):
@@ -41,24 +41,47 @@ class SchemaTest(CliTest):
         self.assertFalse(jsonschema.Draft7Validator(SCHEMA).is_valid(result))
 
 
-class ReleasedResultsTest(CliTest):
-    """What release 1.0 wrote must load for good."""
+class Released:
+    """What a release wrote must load for good."""
 
-    def test_they_pass_the_schema_and_the_check(self):
-        for path in (RELEASED / "results").glob("*.yaml.json"):
+    @property
+    def boards(self):
+        return COMPAT / self.release / "boards"
+
+    @property
+    def results(self):
+        return COMPAT / self.release / "results"
+
+    def test_results_pass_the_schema_and_the_check(self):
+        for path in self.results.glob("*.yaml.json"):
             validate(path)
-        self.assertIn("5 boards checked, 0 faults", self.check(RELEASED / "results").stdout)
+        checked = self.wirebatch("check", self.boards, self.results, code=self.code).stdout
+        self.assertIn(f"{self.count - self.in_error} boards checked, 0 faults", checked)
 
-    def test_they_serve_as_a_baseline(self):
-        released = RELEASED / "results"
-        self.assertIn("5 of 5 boards unchanged", self.wirebatch("diff", released, released).stdout)
+    def test_results_serve_as_a_baseline(self):
+        same = self.wirebatch("diff", self.results, self.results).stdout
+        self.assertIn(f"{self.count} of {self.count} boards unchanged", same)
         # Routing may change between releases, so cost is not judged.
-        self.wirebatch("run", RELEASED / "boards", "--out", "out", "--baseline", released, "--tolerance", 100)
+        judged = ("--baseline", self.results, "--tolerance", 100)
+        self.wirebatch("run", self.boards, "--out", "out", *judged, code=self.code)
         self.assertEqual(self.json("out/crossing.yaml.json")["status"], "unrouted")
-        self.check("out")
+        self.assertEqual(self.json("out/crossing.yaml.json")["verdict"], "pass")
+        self.wirebatch("check", self.boards, "out", code=self.code)
 
-    def check(self, results):
-        return self.wirebatch("check", RELEASED / "boards", results)
+    def test_a_folder_merges_unless_a_file_is_cut_short(self):
+        shutil.copytree(self.results, self.folder / "old")
+        self.assertNotEqual(self.wirebatch("merge", "old", "--out", "merged", code=None).returncode, 2)
+        self.assertEqual(self.files("merged"), self.files("old"))
+        self.write("old/pcb.yaml.ses", self.text("old/pcb.yaml.ses")[:-2])
+        self.assertIn("pcb.yaml.ses", self.wirebatch("merge", "old", "--out", "merged", code=2).stderr)
+
+
+class Release10(Released, CliTest):
+    release, count, in_error, code = "v1", 5, 0, 0
+
+
+class Release11(Released, CliTest):
+    release, count, in_error, code = "v1.1", 10, 1, 3
 
 
 class CheckTest(CliTest):
@@ -152,7 +175,7 @@ class CheckTest(CliTest):
 
     def test_a_pcb_is_checked_from_its_session(self):
         shutil.rmtree(self.folder / "boards")
-        self.write("boards/p.dsn", (RELEASED / "boards" / "pcb.dsn").read_bytes())
+        self.write("boards/p.dsn", (COMPAT / "v1" / "boards" / "pcb.dsn").read_bytes())
         self.route("--include", "*.dsn", code=0)
         self.check(code=0)
         self.check("--edge-clearance", 4.9)

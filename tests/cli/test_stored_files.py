@@ -102,12 +102,3 @@ class StoredFiles(CliTest):
                 done = self.wirebatch(*command, "--out", "new", "--junit", path, code=2)
                 self.assertIn("cannot write " + path, done.stderr)
                 self.assertFalse((self.folder / "new").exists())
-
-
-class ReleaseOne(CliTest):
-    def test_its_folder_merges_unless_a_file_is_cut_short(self):
-        shutil.copytree(RELEASED / "results", self.folder / "old")
-        self.assertNotEqual(self.wirebatch("merge", "old", "--out", "merged", code=None).returncode, 2)
-        self.assertEqual(self.files("merged"), self.files("old"))
-        self.write("old/pcb.yaml.ses", self.text("old/pcb.yaml.ses")[:-2])
-        self.assertIn("pcb.yaml.ses", self.wirebatch("merge", "old", "--out", "merged", code=2).stderr)

@@ -1,0 +1,1 @@
+pcb_file: boxed.kicad_pcb

@@ -1,0 +1,1 @@
+pcb_file: narrow.kicad_pcb

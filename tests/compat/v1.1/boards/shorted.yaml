@@ -1,0 +1,1 @@
+pcb_file: shorted.kicad_pcb
