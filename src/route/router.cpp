@@ -158,6 +158,7 @@ Router::Router(Layout& layout, TreeBuilder& builder, const RouteOptions& options
       options_(options),
       helpers_(helper_count(layout.fabric().size(), tbb::this_task_arena::max_concurrency())),
       work_correction_(-own_.work()),
+      last_turn_work_(layout.score().cost / step_cost / std::max(1, layout.job_count())),
       winding_down_(options.stop) {
   if (const auto deadline = options.stop.deadline) {
     winding_down_.deadline = *deadline - (*deadline - std::chrono::steady_clock::now()) / 5;

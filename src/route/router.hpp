@@ -60,7 +60,7 @@ class Router {
   RouteOptions options_;
   std::vector<std::unique_ptr<Helper>> helpers_;  // Each is made when a thread first comes for it.
   std::uint64_t work_correction_ = 0;             // Modulo 2^64.
-  std::uint64_t last_turn_work_ = 0;              // The mean over the last pass.
+  std::uint64_t last_turn_work_;                  // The mean over the last pass; at first, of a wire's steps.
   Stop winding_down_;
   Reason wound_down_ = Reason::none;
   Reason helpers_stopped_ = Reason::none;
