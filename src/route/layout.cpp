@@ -139,10 +139,11 @@ std::vector<int> Layout::jobs_in_the_way(int job, const Wire& wire) const {
   return jobs;
 }
 
-void Layout::remember(std::vector<Slot> contested) {
+void Layout::remember(std::span<const Slot> contested) {
   constexpr int most_history = 4000;
-  drop_repeats(contested);
-  for (const Slot slot : contested) {
+  scratch_.assign(contested.begin(), contested.end());
+  drop_repeats(scratch_);
+  for (const Slot slot : scratch_) {
     std::uint16_t& history = shared_->history[slot];
     if (history == 0) shared_->with_history.push_back(slot);
     if (history < most_history) ++history;

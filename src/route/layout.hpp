@@ -70,7 +70,7 @@ class Layout {
   std::vector<Slot> claims_of_overlap(int job, const Wire& wire, int allowed) const;
 
   // Raises the history there. Neither this nor fading may happen while a replica is at work.
-  void remember(std::vector<Slot> contested);
+  void remember(std::span<const Slot> contested);
   void fade_history();
 
   Tolls tolls(Cost per_claim, Cost per_history = 0) const {

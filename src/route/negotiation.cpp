@@ -69,6 +69,7 @@ Negotiation::Negotiation(Router& router, const NegotiationParams& params, std::u
       params_(params),
       random_(seed),
       per_claim_(params.first_toll),
+      findings_(router.layout().job_count()),
       times_overlapped_(router.layout().job_count()),
       latest_(router.layout().laid()),
       best_(latest_) {
@@ -92,7 +93,7 @@ void Negotiation::run_round() {
   if (is_full) {
     std::vector<PlacedJob> all(layout.job_count());
     for (int job = 0; job < layout.job_count(); ++job) all[job].job = job;
-    for (PlacedJob& placed : overlapping_) all[placed.job].places = std::move(placed.places);
+    for (const PlacedJob& placed : overlapping_) all[placed.job] = placed;
     overlapping_ = std::move(all);
   }
   random_.shuffle(overlapping_);
@@ -119,7 +120,8 @@ void Negotiation::run_round() {
                  : stalled_ + 1 + static_cast<int>(overlapping / overlaps_per_stalled_round);
   if (overlapping < fewest_) {
     fewest_ = overlapping;
-    best_ = layout.laid();
+    // This frees the wires of an earlier round.
+    share_light_work(best_.size(), [&](std::size_t job) { best_[job] = layout.laid()[job]; });
   }
   if (round_ % rounds_between_fades == 0) layout.fade_history();
   if (per_claim_ == params_.last_toll) ++deadlocked_rounds_;
@@ -129,27 +131,23 @@ void Negotiation::run_round() {
 // Lists the jobs that overlap and raises the history there. Returns how many branches overlap.
 std::int64_t Negotiation::survey(const std::vector<int>& suspects) {
   Layout& layout = router_.layout();
-  struct Finding {
-    int branches = 0;
-    std::vector<Slot> contested;
-    std::vector<std::uint64_t> places;
-  };
-  std::vector<Finding> findings(suspects.size());
   share_light_work(suspects.size(), [&](std::size_t index) {
     const int job = suspects[index];
-    if (!layout.is_overlapped(job)) return;
-    findings[index] = {layout.overlap(job).branches, layout.claims_of_overlap(job, layout.wire(job), 1),
-                       places_of_overlap(layout, job, std::max(1, params_.margin / 2))};
+    findings_[job] =
+        !layout.is_overlapped(job)
+            ? Finding{}
+            : Finding{layout.overlap(job).branches, layout.claims_of_overlap(job, layout.wire(job), 1),
+                      places_of_overlap(layout, job, std::max(1, params_.margin / 2))};
   });
   overlapping_.clear();
   std::int64_t branches = 0;
-  for (std::size_t index = 0; index < suspects.size(); ++index) {
-    Finding& finding = findings[index];
+  for (const int job : suspects) {
+    const Finding& finding = findings_[job];
     if (finding.branches == 0) continue;
-    ++times_overlapped_[suspects[index]];
+    ++times_overlapped_[job];
     branches += finding.branches;
-    layout.remember(std::move(finding.contested));
-    overlapping_.push_back({suspects[index], std::move(finding.places)});
+    layout.remember(finding.contested);
+    overlapping_.push_back({job, finding.places});
   }
   return branches;
 }

@@ -44,6 +44,13 @@ class Negotiation {
   bool is_over() const { return fewest_ == 0 || stalled_ >= params_.patience; }
 
  private:
+  // Where a wire overlaps others.
+  struct Finding {
+    int branches = 0;
+    std::vector<Slot> contested;
+    std::vector<std::uint64_t> places;
+  };
+
   void run_round();
   Proposal reroute(Worker worker, int job, Random& random) const;
   Tolls tolls(const Layout& layout, std::uint32_t noise) const;
@@ -54,8 +61,9 @@ class Negotiation {
   Random random_;
   int round_ = 0;
   Cost per_claim_;
-  Cost deadlocked_rounds_ = 0;  // Since the toll stopped rising.
-  std::vector<PlacedJob> overlapping_;
+  Cost deadlocked_rounds_ = 0;          // Since the toll stopped rising.
+  std::vector<Finding> findings_;       // By job. Kept, so that all threads share in freeing them.
+  std::vector<PlacedJob> overlapping_;  // Their places lie in `findings_`.
   std::vector<int> times_overlapped_;
   std::vector<LaidWire> latest_;
   std::vector<LaidWire> best_;

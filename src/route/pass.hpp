@@ -51,7 +51,7 @@ std::vector<Turn> independent_turns(std::span<const int> jobs);
 // The order is bent a little, to keep such jobs apart.
 struct PlacedJob {
   int job = 0;
-  std::vector<std::uint64_t> places;
+  std::span<const std::uint64_t> places;
 };
 std::vector<Turn> turns_apart(std::vector<PlacedJob> jobs);
 
