@@ -20,6 +20,7 @@ class GridFabric final : public Fabric {
     return {static_cast<int>(cell / cols_), static_cast<int>(cell % cols_), static_cast<int>(node % layers_)};
   }
   bool find_path(const PathRequest& request, WeightedSearch& search) const override;
+  bool suits_field(const Tolls& tolls) const override;
   void spread(const PathRequest& request, CostField& field) const override;
   Cost start_cost(int /*net*/, Node /*node*/, const Tolls& /*tolls*/) const override { return 0; }
   Cost cost(int net, std::span<const Branch> branches, const Pieces& pieces) const override;

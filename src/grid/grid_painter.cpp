@@ -12,8 +12,6 @@ class GridFabric::Painter final : public FieldGround {
     const Cost via = fabric_.board_.costs.via * step_cost;
     moves.planes_with_steps = layers;
     moves.are_all_rules = true;
-    moves.dearest =
-        request_.tolls.for_one_claim() + fabric_.most_extra_ * step_cost + layers * via + moves.bend;
     moves.bend = lane_price(fabric_.board_.costs.bend * step_cost);
     moves.least_step = moves.least_side_step = step_cost;
     for (int layer = 0; layer < layers; ++layer) {
@@ -51,6 +49,14 @@ class GridFabric::Painter final : public FieldGround {
   const GridFabric& fabric_;
   const PathRequest& request_;
 };
+
+// The field turns for nothing in a via, so it would dodge a dear bend by going to the next layer and back.
+bool GridFabric::suits_field(const Tolls& tolls) const {
+  const Cost via = board_.layer_count() > 1 ? board_.costs.via : 0;
+  const Cost dearest = most_extra_ + board_.layer_count() * via + board_.costs.bend;
+  return (board_.layer_count() == 1 || board_.costs.bend <= 2 * via) &&
+         dearest * step_cost + tolls.for_one_claim() <= FieldMoves::most_price;
+}
 
 void GridFabric::spread(const PathRequest& request, CostField& field) const {
   field.spread(Painter(*this, request), request.query);

@@ -15,7 +15,8 @@ constexpr int overestimate_of_way_back = 1;
 // runs nearly straight, and with no aims its target is close by.
 bool ConnectionSearch::find(const PathRequest& request) {
   may_need_more_room_ = true;
-  if (request.tolls.claims == nullptr || request.query.aims.empty()) return run_a_star(request);
+  if (request.tolls.claims == nullptr || request.query.aims.empty() || !fabric_.suits_field(request.tolls))
+    return run_a_star(request);
   if (search_.stopped() != Reason::none) return false;
   fabric_.spread(request, field_);
   search_.add_work(field_.work());

@@ -73,6 +73,9 @@ class Fabric {
 
   virtual bool find_path(const PathRequest& request, WeightedSearch& search) const = 0;
 
+  // False where a cost field would miss the cheapest path by much.
+  virtual bool suits_field(const Tolls& /*tolls*/) const { return true; }
+
   // Spreads the field from the request's sources. It must have tolls and aims.
   virtual void spread(const PathRequest& request, CostField& field) const = 0;
 

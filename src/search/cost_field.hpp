@@ -38,7 +38,7 @@ class CostField {
 
   // Why it may have missed a target:
   bool has_met_the_window() const { return has_met_the_window_; }
-  bool is_overtaxed() const { return ran_out_of_tiles_ || moves_.dearest > lane_top / 4; }
+  bool is_overtaxed() const { return ran_out_of_tiles_ || moves_.dearest > FieldMoves::most_price; }
   bool may_have_overflowed() const { return tiles_.may_have_overflowed(); }
 
   // What the last spreading took, in the time of one node visited by A*.

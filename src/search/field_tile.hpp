@@ -30,6 +30,8 @@ using TilePlane = std::array<TileView, 2>;
 
 // The moves that a field knows.
 struct FieldMoves {
+  static constexpr int most_price = lane_top / 4;  // A few dearer moves in a tile overflow its lanes.
+
   struct Plane {
     std::array<int, 2> straight{};  // By direction.
     int diagonal = 0;
@@ -45,7 +47,7 @@ struct FieldMoves {
   int planes_with_steps = 0;  // The first ones. The rest only link those.
   std::vector<Link> links;    // In an order that carries a cost through any chain of them.
   int bend = 0;               // Between the two directions. A link turns for nothing.
-  std::int64_t dearest = 0;   // About the most that a move costs, short of a long history.
+  std::int64_t dearest = 0;   // About the most that a move costs, where that may pass `most_price`.
   int least_step = 0;         // Toward an aim, along the longer side of the way.
   int least_side_step = 0;    // And along the shorter.
   bool has_diagonals = false;

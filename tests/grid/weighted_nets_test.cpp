@@ -219,3 +219,16 @@ TEST_CASE("more effort never gives fewer connections or a higher cost") {
     }
   }
 }
+
+TEST_CASE("competing nets turn in vias where a bend is dear") {
+  Random random(13);
+  for (const int bend : {10, 400, 1'000'000}) {
+    Board board = random_board(random, 6, 6, 2, 0);
+    board.costs.via = 1;
+    board.costs.bend = bend;
+    board.nets = {
+        {"a", {{4, 0, 0}, {4, 2, 0}}}, {"b", {{0, 2, 0}, {2, 4, 0}}}, {"c", {{5, 1, 0}, {2, 0, 0}}}};
+    CAPTURE(bend);
+    CHECK(checked(board).figures().cost == 14);
+  }
+}

@@ -116,6 +116,7 @@ TEST_CASE("on a grid the field finds a path as cheap as that of A*") {
     Board board = random_board(random, rows, cols, 1 + random.below(4), 10);
     add_costs(random, board, 8);
     if (trial % 10 == 0) board.costs.via = random.below(2) * 3000;
+    if (trial % 10 == 1) board.costs.bend = std::array{40, 600, 1'000'000}[random.below(3)];
     add_nets(random, board, {2}, true);
     const GridFabric fabric(board);
     const Job job = job_for_net(fabric, 0);
