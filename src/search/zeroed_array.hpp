@@ -18,9 +18,9 @@ class ZeroedArray {
 
  public:
   explicit ZeroedArray(std::size_t size)
-      : size_(size), items_(static_cast<Item*>(std::calloc(size + spare_items, sizeof(Item)))) {
+      : size_(size), items_(static_cast<Item*>(std::calloc(size + spare_items, item_bytes))) {
     if (!items_) throw std::bad_alloc();
-    prefer_huge_pages(items_.get(), size * sizeof(Item));
+    prefer_huge_pages(items_.get(), size * item_bytes);
   }
 
   Item& operator[](std::size_t index) { return items_[index]; }
@@ -29,6 +29,8 @@ class ZeroedArray {
   std::size_t size() const { return size_; }
 
  private:
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): items may be pointers.
+  static constexpr std::size_t item_bytes = sizeof(Item);
   static constexpr std::size_t spare_items = 8;  // A vector may be read from the last item on.
 
   struct Free {

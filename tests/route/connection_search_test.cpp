@@ -30,7 +30,7 @@ struct Crowd {
     return {.claims = claims.data(),
             .history = history.data(),
             .per_claim = random.below(3) == 0 ? barred : 1 + random.below(Cost{2} << random.below(16)),
-            .per_history = random.below(2) * random.below(20),
+            .per_history = random.below(2) == 0 ? 0 : random.below(20),
             .against_grain = random.below(5),
             .noise = random.below(2) == 0 ? 0 : static_cast<std::uint32_t>(random.next())};
   }
@@ -115,7 +115,7 @@ TEST_CASE("on a grid the field finds a path as cheap as that of A*") {
     const int cols = 2 + random.below(40);
     Board board = random_board(random, rows, cols, 1 + random.below(4), 10);
     add_costs(random, board, 8);
-    if (trial % 10 == 0) board.costs.via = random.below(2) * 3000;
+    if (trial % 10 == 0) board.costs.via = random.below(2) == 0 ? 0 : 3000;
     if (trial % 10 == 1) board.costs.bend = std::array{40, 600, 1'000'000}[random.below(3)];
     add_nets(random, board, {2}, true);
     const GridFabric fabric(board);
