@@ -3,6 +3,9 @@
 // radius.
 #include "copper/fill.hpp"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 #include "copper/direction.hpp"
@@ -185,32 +188,50 @@ class ZoneFiller {
   std::vector<int> relieved_;  // The pads with a thermal gap.
 };
 
-}  // namespace
-
-Fill fill_zone(const CopperIndex& index, int zone, const Stop& stop) {
-  const Zone& data = index.pcb().zones[zone];
-  // Where the lines of a hatch fall is the CAD tool's affair, so nothing may rely on them.
-  if (data.outline.size() < 3 || data.net == no_net || data.is_hatched || stop.requested()) return {};
-  return ZoneFiller(index, zone, stop).fill();
+// A fill for each zone of the board, empty unless its net is wanted. No fill depends on another.
+template <class IsWanted>
+std::vector<Fill> fill_zones(const CopperIndex& index, const Stop& stop, const IsWanted& is_wanted) {
+  const std::vector<Zone>& zones = index.pcb().zones;
+  std::vector<int> wanted;
+  for (int zone = 0; zone < std::ssize(zones); ++zone) {
+    const Zone& data = zones[zone];
+    // Where the lines of a hatch fall is the CAD tool's affair, so nothing may rely on them.
+    if (data.outline.size() >= 3 && data.net != no_net && !data.is_hatched && is_wanted(data.net))
+      wanted.push_back(zone);
+  }
+  std::vector<Fill> fills(zones.size());
+  const auto fill = [&](std::size_t turn) {
+    if (!stop.requested()) fills[wanted[turn]] = ZoneFiller(index, wanted[turn], stop).fill();
+  };
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, wanted.size(), fill); });
+  return fills;
 }
 
-Fill fill_net(const CopperIndex& index, int net, const Stop& stop) {
+Fill joined(std::vector<Fill> fills) {
   Fill pieces;
-  for (int zone = 0; zone < std::ssize(index.pcb().zones); ++zone) {
-    if (index.pcb().zones[zone].net == net)
-      std::ranges::move(fill_zone(index, zone, stop), std::back_inserter(pieces));
-  }
+  for (Fill& fill : fills) std::ranges::move(fill, std::back_inserter(pieces));
   return pieces;
+}
+
+}  // namespace
+
+Fill fill_net(const CopperIndex& index, int net, const Stop& stop) {
+  return joined(fill_zones(index, stop, [&](int owner) { return owner == net; }));
+}
+
+std::vector<Fill> fill_nets(const CopperIndex& index, const std::vector<int>& nets, const Stop& stop) {
+  std::vector<Fill> of_nets(index.pcb().nets.size());
+  for (FillPiece& piece :
+       joined(fill_zones(index, stop, [&](int owner) { return std::ranges::count(nets, owner) > 0; })))
+    of_nets[index.pcb().zones[piece.zone].net].push_back(std::move(piece));
+  return of_nets;
 }
 
 Fill fill_board(const Pcb& pcb, const std::vector<Copper>& added, const Stop& stop) {
   if (pcb.zones.empty()) return {};
   const Rulebook rules(pcb);
   const CopperIndex index(rules, board_items(pcb, added));
-  Fill pieces;
-  for (int zone = 0; zone < std::ssize(pcb.zones); ++zone)
-    std::ranges::move(fill_zone(index, zone, stop), std::back_inserter(pieces));
-  return pieces;
+  return joined(fill_zones(index, stop, [](int /*owner*/) { return true; }));
 }
 
 PadJoin join_of(const Zone& zone, const Pad& pad) {

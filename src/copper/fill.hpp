@@ -48,8 +48,10 @@ class FillPiece {
 using Fill = std::vector<FillPiece>;
 
 // Around all that the index holds. Pieces that join nothing are included. A stop leaves zones out.
-Fill fill_zone(const CopperIndex& index, int zone, const Stop& stop = {});
 Fill fill_net(const CopperIndex& index, int net, const Stop& stop = {});
+
+// The same for several nets at once. The result has a place for each net of the board.
+std::vector<Fill> fill_nets(const CopperIndex& index, const std::vector<int>& nets, const Stop& stop = {});
 
 // Around the board and this new copper, for each of its nets.
 Fill fill_board(const Pcb& pcb, const std::vector<Copper>& added, const Stop& stop = {});

@@ -5,10 +5,10 @@
 namespace wb {
 
 Survey::Survey(const Wiring& wiring, const Stop& stop)
-    : fills(wiring.pcb().nets.size()), plane_counts(fills.size()) {
+    : fills(fill_nets(wiring.index(), nets_to_route(wiring.pcb()), stop)), plane_counts(fills.size()) {
   const Pcb& pcb = wiring.pcb();
   for (const int net : nets_to_route(pcb)) {
-    Fill& fill = fills[net] = fill_net(wiring.index(), net, stop);
+    Fill& fill = fills[net];
     const auto others = std::stable_partition(fill.begin(), fill.end(), [&](const FillPiece& piece) {
       return wiring.crosses_planes ? !pcb.layers[piece.layer].carries_wires
                                    : is_plane(pcb, pcb.zones[piece.zone]);

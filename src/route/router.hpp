@@ -16,7 +16,7 @@ namespace wb {
 Reason share_among_builders(const Fabric& fabric, TreeBuilder& own, std::size_t count,
                             const std::function<void(std::size_t, TreeBuilder&)>& task);
 
-// The same for tasks that take about a microsecond, and need no builder.
+// The same for tasks that take a few microseconds, and need no builder.
 void share_light_work(std::size_t count, const std::function<void(std::size_t)>& task);
 
 class Router {

@@ -86,6 +86,11 @@ class PcbTest(CliTest):
         self.assertEqual(costs[0], costs[1])
         self.assertEqual(costs, sorted(costs, reverse=True))
 
+    def test_a_poured_board_routes_the_same_with_any_number_of_jobs(self):
+        for jobs in ("1", "4"):
+            self.wirebatch("run", PROJECT / "samples/kicad", "--out", jobs, "--jobs", jobs)
+        self.assertEqual(self.files("1"), self.files("4"))
+
     def test_the_sample_routes_the_same_with_any_number_of_jobs(self):
         for jobs in ("1", "3"):
             self.wirebatch("run", PROJECT / "samples/pcb", "--out", jobs, "--jobs", jobs)
