@@ -188,9 +188,9 @@ class ZoneFiller {
   std::vector<int> relieved_;  // The pads with a thermal gap.
 };
 
-// A fill for each zone of the board, empty unless its net is wanted. No fill depends on another.
+// The pieces of the wanted nets' zones, in the zones' order. No fill depends on another.
 template <class IsWanted>
-std::vector<Fill> fill_zones(const CopperIndex& index, const Stop& stop, const IsWanted& is_wanted) {
+Fill fill_zones(const CopperIndex& index, const Stop& stop, const IsWanted& is_wanted) {
   const std::vector<Zone>& zones = index.pcb().zones;
   std::vector<int> wanted;
   for (int zone = 0; zone < std::ssize(zones); ++zone) {
@@ -199,15 +199,11 @@ std::vector<Fill> fill_zones(const CopperIndex& index, const Stop& stop, const I
     if (data.outline.size() >= 3 && data.net != no_net && !data.is_hatched && is_wanted(data.net))
       wanted.push_back(zone);
   }
-  std::vector<Fill> fills(zones.size());
-  const auto fill = [&](std::size_t turn) {
-    if (!stop.requested()) fills[wanted[turn]] = ZoneFiller(index, wanted[turn], stop).fill();
+  std::vector<Fill> fills(wanted.size());
+  const auto fill_one = [&](std::size_t turn) {
+    if (!stop.requested()) fills[turn] = ZoneFiller(index, wanted[turn], stop).fill();
   };
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, wanted.size(), fill); });
-  return fills;
-}
-
-Fill joined(std::vector<Fill> fills) {
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, wanted.size(), fill_one); });
   Fill pieces;
   for (Fill& fill : fills) std::ranges::move(fill, std::back_inserter(pieces));
   return pieces;
@@ -216,13 +212,13 @@ Fill joined(std::vector<Fill> fills) {
 }  // namespace
 
 Fill fill_net(const CopperIndex& index, int net, const Stop& stop) {
-  return joined(fill_zones(index, stop, [&](int owner) { return owner == net; }));
+  return fill_zones(index, stop, [&](int owner) { return owner == net; });
 }
 
 std::vector<Fill> fill_nets(const CopperIndex& index, const std::vector<int>& nets, const Stop& stop) {
   std::vector<Fill> of_nets(index.pcb().nets.size());
   for (FillPiece& piece :
-       joined(fill_zones(index, stop, [&](int owner) { return std::ranges::count(nets, owner) > 0; })))
+       fill_zones(index, stop, [&](int owner) { return std::ranges::count(nets, owner) > 0; }))
     of_nets[index.pcb().zones[piece.zone].net].push_back(std::move(piece));
   return of_nets;
 }
@@ -231,7 +227,7 @@ Fill fill_board(const Pcb& pcb, const std::vector<Copper>& added, const Stop& st
   if (pcb.zones.empty()) return {};
   const Rulebook rules(pcb);
   const CopperIndex index(rules, board_items(pcb, added));
-  return joined(fill_zones(index, stop, [](int /*owner*/) { return true; }));
+  return fill_zones(index, stop, [](int /*owner*/) { return true; });
 }
 
 PadJoin join_of(const Zone& zone, const Pad& pad) {

@@ -4,10 +4,11 @@
 
 namespace wb {
 
-Survey::Survey(const Wiring& wiring, const Stop& stop)
-    : fills(fill_nets(wiring.index(), nets_to_route(wiring.pcb()), stop)), plane_counts(fills.size()) {
+Survey::Survey(const Wiring& wiring, const Stop& stop) : plane_counts(wiring.pcb().nets.size()) {
   const Pcb& pcb = wiring.pcb();
-  for (const int net : nets_to_route(pcb)) {
+  const std::vector<int> nets = nets_to_route(pcb);
+  fills = fill_nets(wiring.index(), nets, stop);
+  for (const int net : nets) {
     Fill& fill = fills[net];
     const auto others = std::stable_partition(fill.begin(), fill.end(), [&](const FillPiece& piece) {
       return wiring.crosses_planes ? !pcb.layers[piece.layer].carries_wires
